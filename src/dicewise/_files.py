@@ -1,0 +1,101 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import io
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from dicewise._errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+MEGABYTE = 1_000_000
+
+
+def _encoding(start: bytes) -> str:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # UTF-16 without a mark gives itself away by the zero byte beside each ASCII character.
+    if len(start) >= 2 and (start[0] == 0) != (start[1] == 0):
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
+
+
+@contextmanager
+def open_text(path: StrPath) -> Iterator[TextIO]:
+    """Open UTF-8, UTF-16 or Windows-1252 text, with any line ends and byte-order mark."""
+    try:
+        with io.BufferedReader(io.FileIO(path), buffer_size=MEGABYTE) as raw:
+            encoding = _encoding(raw.peek())
+            with io.TextIOWrapper(raw, encoding=encoding) as text:
+                yield text
+    except UnicodeError:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
+
+
+def read_text(path: StrPath, megabytes: int) -> str:
+    """The whole of a text file, unless it is larger than the limit."""
+    with open_text(path) as file:
+        text = file.read(megabytes * MEGABYTE + 1)
+    if len(text) > megabytes * MEGABYTE:
+        raise InputError(f"{path} is larger than the limit of {megabytes} MB.")
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
+    return text
+
+
+def check_writable(path: StrPath) -> None:
+    """Refuse a path now, rather than after the work whose result it is to hold."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.is_dir():
+            problem = "it is a folder"
+        elif not target.parent.is_dir():
+            problem = f"there is no folder {Path(path).parent}"
+        elif not os.access(target if target.exists() else target.parent, os.W_OK):
+            problem = "permission denied"
+        else:
+            return
+    except OSError as error:
+        problem = error.strerror or str(error)
+    raise InputError(f"Cannot write {path}: {problem}.")
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only once all of it is on disk."""
+    if Path(path).is_char_device() or Path(path).is_fifo():
+        # A device or a pipe is written to, never replaced.
+        with Path(path).open("wb") as stream:
+            yield stream
+        return
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".dicewise-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    """Write UTF-8 text atomically."""
+    with replacing(path) as file:
+        file.write(text.encode(errors="backslashreplace"))

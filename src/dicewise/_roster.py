@@ -1,0 +1,45 @@
+"""Michigan agents by name: the one place that turns an AGENT argument into a player."""
+
+from importlib import import_module
+
+from dicewise._errors import InputError
+from dicewise._text import listing, quoted, suggestion
+from dicewise._usercode import names_code
+from dicewise.agents import Agent
+from dicewise.agents._guest import MOVE_SECONDS, GuestAgent
+
+# Classes in `dicewise.agents`, weakest first.
+BUILT_IN = {
+    "random": "RandomAgent",
+    "expectation": "ExpectationAgent",
+    "odds": "OddsAgent",
+    "reader": "ReaderAgent",
+    "champion": "ChampionAgent",
+}
+
+
+def load_agent(spec: str, *, move_seconds: float = MOVE_SECONDS) -> Agent:
+    """A new agent from a built-in name, `soar:FILE.soar` or `FILE.py:NAME`.
+
+    Soar agents and users' classes run in a child process, and forfeit a move that takes more
+    than `move_seconds`. Their `close()` ends that process.
+    """
+    name = spec.strip().lower()
+    agent: Agent
+    if name in BUILT_IN:
+        agent = getattr(import_module("dicewise.agents"), BUILT_IN[name])()
+    elif name == "soar" or name.startswith("soar:"):
+        from dicewise.soar._spec import agent_from_spec
+
+        agent = agent_from_spec(spec.strip(), move_seconds=move_seconds)
+    elif names_code(spec):
+        agent = GuestAgent(spec, move_seconds)
+    elif name.endswith(".soar"):
+        raise InputError(f"Name a Soar agent as soar:{spec}.")
+    else:
+        names = [*BUILT_IN, "soar"]
+        raise InputError(
+            f"There is no agent called {quoted(spec)}.{suggestion(name, names)} "
+            f"Choose {listing([*names, 'soar:FILE.soar', 'FILE.py:NAME'])}."
+        )
+    return agent

@@ -1,0 +1,5 @@
+"""The `dicewise` command."""
+
+from dicewise.cli._main import main
+
+__all__ = ["main"]

@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dicewise.cli import main
+
+settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run the command in this process, which is quick."""
+
+    def run(*arguments):
+        arguments = [str(argument) for argument in arguments]
+        capfd.readouterr()
+        code = main(arguments)
+        return subprocess.CompletedProcess(arguments, code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def shell():
+    """Run the command in a process of its own, as a user does."""
+
+    def run(*arguments, input="", **options):
+        command = [sys.executable, "-m", "dicewise", *map(str, arguments)]
+        return subprocess.run(command, input=input, capture_output=True, text=True, **options)
+
+    return run
