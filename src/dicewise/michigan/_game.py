@@ -1,0 +1,92 @@
+"""A game in progress: a state, the dice that feed it, and its record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dicewise.michigan._dice import DiceSource, SecureDice
+from dicewise.michigan._moves import Bid, Move
+from dicewise.michigan._record import Record, Round, Step
+from dicewise.michigan._rules import Dice, Rules, check_table_size
+from dicewise.michigan._showdown import Showdown
+from dicewise.michigan._state import State
+from dicewise.michigan._view import View
+
+
+class Game:
+    """Rolls the dice, deals each round by itself, and keeps the record.
+
+    Dice come from `source`: `SeededDice(seed)` for a game that repeats, or by default the
+    system's secure generator. Unless `first` is given, the source draws the first player too.
+    """
+
+    def __init__(
+        self,
+        players: Sequence[str] = ("A", "B"),
+        *,
+        dice: int = 5,
+        rules: str | Rules = "michigan",
+        first: int | None = None,
+        source: DiceSource | None = None,
+    ) -> None:
+        check_table_size(len(players), dice)
+        self._source = source or SecureDice()
+        first = self._source.first(len(players)) if first is None else first
+        self._state = State.new(len(players), dice=dice, rules=rules, first=first)
+        self._record = Record(self._state.rules, dice, tuple(players), first)
+        self._deal()
+
+    @classmethod
+    def resume(cls, record: Record, source: DiceSource | None = None) -> "Game":
+        """Carry on from where a record stops."""
+        game = cls.__new__(cls)
+        game._source, game._state, game._record = source or SecureDice(), record.replay(), record
+        game._deal()
+        return game
+
+    @property
+    def state(self) -> State:
+        return self._state
+
+    @property
+    def record(self) -> Record:
+        return self._record
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move. None only when the game is over."""
+        return self._state.turn
+
+    @property
+    def winner(self) -> int | None:
+        return self._state.winner
+
+    def view(self, seat: int) -> View:
+        return self._state.view(seat)
+
+    def play(self, move: Move) -> Showdown | None:
+        """Make a move for the player on turn. If it ends the round, return the showdown."""
+        step = Step(move, self._reroll(move))
+        state = self._state.play(move, step.reroll)
+        *earlier, round = self._record.rounds
+        rounds = (*earlier, Round(round.cups, (*round.steps, step)))
+        self._state, self._record = state, replace(self._record, rounds=rounds)
+        self._deal()
+        return state.showdowns[-1] if state.turn is None else None
+
+    def _reroll(self, move: Move) -> Dice:
+        state, seat = self._state, self._state.turn
+        if seat is None or not isinstance(move, Bid) or not move.push:
+            return ()
+        own_moves = (action.move for action in state.history if action.seat == seat)
+        throw = 1 + sum(isinstance(own, Bid) and bool(own.push) for own in own_moves)
+        count = max(0, state.hidden(seat) - len(move.push))
+        return self._source.roll(count, len(state.showdowns), seat, throw)
+
+    def _deal(self) -> None:
+        state = self._state
+        if state.turn is None and state.winner is None:
+            round = len(state.showdowns)
+            cups = [self._source.roll(n, round, seat, 0) for seat, n in enumerate(state.dice)]
+            self._state = state.deal(cups)
+            rounds = (*self._record.rounds, Round(self._state.cups))
+            self._record = replace(self._record, rounds=rounds)

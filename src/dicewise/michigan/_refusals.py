@@ -1,0 +1,109 @@
+"""Checking a move. `Table.legal` decides; this says which rule a move breaks, and what would do."""
+
+from collections import Counter
+
+from dicewise._errors import IllegalMoveError
+from dicewise._text import listing, plural, quoted
+from dicewise.michigan._moves import Bid, Challenge, Exact, Pass
+from dicewise.michigan._rules import FACES, Dice
+from dicewise.michigan._table import Legal, Table
+from dicewise.michigan._words import PLURALS, faces_phrase, number_word
+
+
+def check_move(table: Table, cup: Dice, move: object) -> None:
+    """Raise `IllegalMoveError` unless the player on turn, holding `cup`, may make this move."""
+    if reason := _refusal(table, cup, move):
+        raise IllegalMoveError(reason)
+
+
+def _refusal(table: Table, cup: Dice, move: object) -> str | None:
+    legal, seat = table.legal, table.turn
+    if legal is None or seat is None:
+        return "The round has not been dealt." if table.winner is None else "The game is over."
+    match move:
+        case Bid() if move.plain not in legal.bids:
+            return _why_not_bid(table, legal, move)
+        case Bid():
+            return _why_not_push(cup, move.push) if move.push else None
+        case Pass():
+            return None if legal.can_pass else _why_not_pass(table, seat)
+        case Exact():
+            return None if legal.can_exact else _why_not_exact(table, seat)
+        case Challenge(target):
+            return None if target in legal.challenge else _why_not_challenge(table, legal, target)
+    return f"{quoted(move)} is not a move. A move is a Bid, Pass, Challenge or Exact."
+
+
+def _why_not_bid(table: Table, legal: Legal, bid: Bid) -> str:
+    standing = table.bid
+    if bid.face not in FACES:
+        return f"A die has faces 1 to 6, not {bid.face}. Give the count first, then the face."
+    if not legal.bids:
+        why = "This special round holds you to the same face, and no" if table.fixed_face else "No"
+        others = ["challenge"] + ["pass"] * legal.can_pass + ["call exact"] * legal.can_exact
+        return f"{why} higher bid is left after {standing}. You may {listing(others)}."
+    if standing is None or not 1 <= bid.count <= table.dice_in_play:
+        total = table.dice_in_play
+        return f"There are {total} dice in play, so a bid's count runs from 1 to {total}."
+    if face := table.fixed_face:
+        return (
+            f"In a special round, a player with more than one die keeps to the standing face, "
+            f"{PLURALS[face]}. After {standing}, bid at least {legal.bids[0]}."
+        )
+    return f"After {standing}, bid {_lowest_raises(standing, legal.bids)}."
+
+
+def _lowest_raises(standing: Bid, bids: tuple[Bid, ...]) -> str:
+    ones = next((bid for bid in bids if bid.face == 1), None)
+    other = next((bid for bid in bids if bid.face != 1), None)
+    if other is None:
+        return f"at least {ones}"
+    count = number_word(other.count)
+    if standing.face == 1:
+        ways = [f"{count} of another face"]
+    elif other.count == standing.count:
+        ways = [str(other) if other.face == 6 else f"{count} of a higher face"]
+        if any(bid.face != 1 and bid.count > other.count for bid in bids):
+            ways.append(f"{number_word(other.count + 1)} of any face")
+    else:
+        ways = [f"{count} of any face"]
+    return "at least " + ", ".join(ways) + (f", or {ones}" if ones else "")
+
+
+def _why_not_push(cup: Dice, push: Dice) -> str | None:
+    if len(cup) == 1:
+        return "A push keeps at least one die hidden, and you have only one. Bid without pushing."
+    if Counter(push) - Counter(cup):
+        # The cup stays out of the message: a forfeit's reason is shown to the whole table.
+        return f"You can push only dice that are under your cup, and {faces_phrase(push)} are not."
+    if len(push) == len(cup):
+        most = plural(len(cup) - 1, "die", "dice")
+        return f"A push keeps at least one die hidden. Push at most {most}."
+    return None
+
+
+def _why_not_pass(table: Table, seat: int) -> str:
+    if table.dice[seat] < 2:
+        return "A pass needs two or more dice, and you have one."
+    again = ", unless a push gives the pass back" if table.rules.pass_again else ""
+    return f"You may pass only once a round{again}."
+
+
+def _why_not_exact(table: Table, seat: int) -> str:
+    if seat in table.exact_used:
+        return "You may call exact only once a game, and yours is spent."
+    if table.bid is None:
+        return "Exact is called on the standing bid, and nobody has bid yet."
+    return "You may not call exact on your own bid."
+
+
+def _why_not_challenge(table: Table, legal: Legal, target: int) -> str:
+    if not legal.challenge:
+        return "There is nothing to challenge yet. Open the round with a bid."
+    seats = listing(f"seat {seat}" for seat in legal.challenge)
+    if target == table.turn:
+        return f"Nobody challenges their own move. You may challenge {seats}."
+    return (
+        "A challenge reaches the last move and, if that was a pass, the one before it. "
+        f"You may challenge {seats}."
+    )

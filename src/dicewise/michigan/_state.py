@@ -1,0 +1,153 @@
+"""The whole game, hidden dice included, and how a move changes it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter, index
+from typing import TypeVar
+
+from dicewise._errors import InputError
+from dicewise._text import plural
+from dicewise.michigan._moves import Action, Bid, Challenge, Exact, Forfeit, Move, Pass
+from dicewise.michigan._refusals import check_move
+from dicewise.michigan._rules import FACES, Dice, Rules, check_table_size, rule_set
+from dicewise.michigan._showdown import Showdown
+from dicewise.michigan._table import Table
+from dicewise.michigan._view import View
+
+_T = TypeVar("_T")
+
+_public_fields = attrgetter(*(field.name for field in fields(Table)))
+
+
+@dataclass(frozen=True, slots=True)
+class State(Table):
+    """A game at one moment. It never changes and never rolls: the caller supplies the dice."""
+
+    cups: tuple[Dice, ...]
+
+    @classmethod
+    def new(
+        cls, players: int = 2, *, dice: int = 5, rules: str | Rules = "michigan", first: int = 0
+    ) -> "State":
+        """A game that is ready for its first `deal`."""
+        check_table_size(players, dice)
+        if not 0 <= first < players:
+            raise InputError(f"The first player is a seat from 0 to {players - 1}, not {first}.")
+        return cls(
+            rules=rule_set(rules),
+            starting_dice=dice,
+            dice=(dice,) * players,
+            pushed=((),) * players,
+            opener=first,
+            turn=None,
+            special=False,
+            history=(),
+            passed=frozenset(),
+            exact_used=frozenset(),
+            had_one_die=frozenset(),
+            showdowns=(),
+            cups=((),) * players,
+        )
+
+    def view(self, seat: int) -> View:
+        """What the player in `seat` sees."""
+        if not 0 <= seat < self.players:
+            raise InputError(f"The seats run from 0 to {self.players - 1}, not {seat}.")
+        return View(*_public_fields(self), seat=seat, cup=self.cups[seat])  # type: ignore[misc]
+
+    def deal(self, cups: Sequence[Iterable[int]]) -> "State":
+        """Start a round with these faces under the cups."""
+        if self.winner is not None:
+            raise InputError("The game is over, so no further round is dealt.")
+        if self.turn is not None:
+            raise InputError("A round is dealt only after a challenge, exact or forfeit.")
+        if len(cups) != self.players:
+            raise InputError(f"A deal has one cup a seat: {self.players}, not {len(cups)}.")
+        one_die = {seat for seat, count in enumerate(self.dice) if count == 1}
+        newly_short = bool(one_die - self.had_one_die)
+        return replace(
+            self,
+            cups=tuple(
+                _rolled(c, self.dice[s], f"The cup of seat {s}") for s, c in enumerate(cups)
+            ),
+            turn=self.opener,
+            special=self.rules.special_rounds and newly_short and len(self.seats_in) > 2,
+            had_one_die=self.had_one_die | one_die,
+        )
+
+    def play(self, move: Move, reroll: Iterable[int] = ()) -> "State":
+        """The state after the player on turn moves. A push needs `reroll`: their new cup."""
+        seat = self.turn
+        if seat is None or not isinstance(move, Forfeit):
+            check_move(self, () if seat is None else self.cups[seat], move)
+        assert seat is not None
+        history = (*self.history, Action(seat, move))
+        if isinstance(move, Bid) and move.push:
+            return self._push(seat, move.push, reroll, history)
+        if tuple(reroll):
+            raise InputError("Dice are re-rolled only with a push.")
+        if isinstance(move, Bid | Pass):
+            passed = self.passed | {seat} if isinstance(move, Pass) else self.passed
+            return replace(self, turn=self.seat_after(seat), history=history, passed=passed)
+        return self._settle(self._showdown(history))
+
+    def _push(
+        self, seat: int, push: Dice, reroll: Iterable[int], history: tuple[Action, ...]
+    ) -> "State":
+        kept = len(self.cups[seat]) - len(push)
+        return replace(
+            self,
+            turn=self.seat_after(seat),
+            history=history,
+            cups=_put(self.cups, seat, _rolled(reroll, kept, "The re-roll")),
+            pushed=_put(self.pushed, seat, tuple(sorted(self.pushed[seat] + push))),
+            passed=self.passed - {seat} if self.rules.pass_again else self.passed,
+        )
+
+    def _showdown(self, history: tuple[Action, ...]) -> Showdown:
+        claim: Action | None
+        match history[-1].move:
+            case Challenge(target):
+                claim = next(action for action in self.challengeable if action.seat == target)
+            case Exact():
+                claim = next(a for a in reversed(history) if isinstance(a.move, Bid))
+            case _:
+                claim = None
+        cups = self.cups if claim else ((),) * self.players
+        return Showdown(self.dice, cups, self.pushed, self.special, history, claim)
+
+    def _settle(self, showdown: Showdown) -> "State":
+        caller, loser = showdown.call.seat, showdown.loser
+        if loser is None:
+            dice = _put(self.dice, caller, min(self.dice[caller] + 1, self.starting_dice))
+        else:
+            dice = _put(self.dice, loser, self.dice[loser] - 1)
+        heirs = (caller if loser is None else loser, caller, self.seat_after(caller))
+        spent = {caller} if isinstance(showdown.call.move, Exact) else set()
+        return replace(
+            self,
+            dice=dice,
+            opener=next(seat for seat in heirs if dice[seat]),
+            turn=None,
+            special=False,
+            history=(),
+            passed=frozenset(),
+            exact_used=self.exact_used | spent,
+            showdowns=(*self.showdowns, showdown),
+            cups=((),) * self.players,
+            pushed=((),) * self.players,
+        )
+
+
+def _put(values: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:
+    return (*values[:seat], value, *values[seat + 1 :])
+
+
+def _rolled(faces: Iterable[int], count: int, what: str) -> Dice:
+    dice = tuple(sorted(map(index, faces)))
+    if len(dice) != count:
+        raise InputError(f"{what} should have {plural(count, 'die', 'dice')}, not {len(dice)}.")
+    for face in dice:
+        if face not in FACES:
+            raise InputError(f"{what} has a {face}, and a die has faces 1 to 6.")
+    return dice

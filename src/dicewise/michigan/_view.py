@@ -1,0 +1,73 @@
+"""What one player sees: the table, and their own cup."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dicewise._errors import IllegalMoveError
+from dicewise.michigan._moves import Bid, Challenge, Exact, Move, Pass, all_pushes
+from dicewise.michigan._odds import Odds, bid_odds
+from dicewise.michigan._refusals import check_move
+from dicewise.michigan._rules import Dice
+from dicewise.michigan._table import Legal, Table
+
+
+@dataclass(frozen=True, slots=True)
+class View(Table):
+    """All that the player in `seat` knows. No other cup is anywhere in it."""
+
+    seat: int
+    cup: Dice
+
+    @property
+    def hand(self) -> Dice:
+        """The player's own dice, pushed and hidden."""
+        return self.pushed[self.seat] + self.cup
+
+    @property
+    def seen(self) -> Dice:
+        """The player's cup, and every pushed die."""
+        return sum(self.pushed, self.cup)
+
+    @property
+    def unseen(self) -> int:
+        """How many dice are under the other cups."""
+        return self.dice_in_play - len(self.seen)
+
+    @property
+    def legal(self) -> Legal | None:
+        """What this player may do, or None off turn."""
+        return super(View, self).legal if self.turn == self.seat else None
+
+    def legal_moves(self) -> list[Move]:
+        """Every move open to this player, with each different push of each bid. Empty off turn."""
+        legal = self.legal
+        if legal is None:
+            return []
+        moves: list[Move] = [*legal.bids, *map(Challenge, legal.challenge)]
+        moves += [Pass()] * legal.can_pass + [Exact()] * legal.can_exact
+        for bid in legal.bids:
+            moves += _with_pushes(bid, self.cup)
+        return moves
+
+    def legal_pushes(self) -> tuple[Dice, ...]:
+        """The different sets of faces that may be pushed with any legal bid."""
+        legal = self.legal
+        return all_pushes(self.cup) if legal and legal.can_push else ()
+
+    def check(self, move: object) -> None:
+        """Raise `IllegalMoveError`, naming the rule, unless this player may make this move."""
+        if self.turn not in (None, self.seat):
+            raise IllegalMoveError("It is not your turn.")
+        check_move(self, self.cup, move)
+
+    def odds(self, bid: Bid) -> Odds:
+        """The exact chances of a bid, from the dice alone, after any push that it makes."""
+        seen, unseen = self.seen, self.unseen
+        if bid.push:
+            seen, unseen = sum(self.pushed, bid.push), unseen + len(self.cup) - len(bid.push)
+        return bid_odds(bid, seen, unseen, wild=self.wild)
+
+
+@lru_cache(maxsize=20_000)
+def _with_pushes(bid: Bid, cup: Dice) -> tuple[Bid, ...]:
+    return tuple(Bid(bid.count, bid.face, push) for push in all_pushes(cup))
