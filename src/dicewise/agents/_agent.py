@@ -1,0 +1,50 @@
+"""What it takes to be a Michigan player."""
+
+from abc import ABC, abstractmethod
+from random import Random
+from typing import Protocol
+
+from dicewise.michigan import Move, View
+
+
+class Agent(Protocol):
+    """Anything with `act`. It may also have any of the hooks of `BaseAgent`."""
+
+    def act(self, view: View) -> Move:
+        """Choose a move. Called only on the agent's turn."""
+
+
+class BaseAgent(ABC):
+    """An agent with its own generator, `rng`, and every optional hook."""
+
+    learns: bool = False
+    """True if one game changes how it plays the next. The arena then plays its games in order."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.rng = Random(seed)
+
+    def new_game(self, seed: int) -> None:
+        """Called before each game. Take all randomness from `seed`, and the game will repeat."""
+        self.rng = Random(seed)
+
+    @abstractmethod
+    def act(self, view: View) -> Move:
+        """Choose a move. Called only on the agent's turn."""
+
+    def observe(self, view: View) -> None:  # noqa: B027
+        """Called before each move of another player, and once when the game is over."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called when no more games will come."""
+
+
+def call_hook(agent: Agent, hook: str, *args: object) -> None:
+    """Call an optional hook, if the agent has it."""
+    if method := getattr(agent, hook, None):
+        method(*args)
+
+
+def watches(agent: Agent) -> bool:
+    """Whether the agent has any use for `observe`, whose views take time to build."""
+    hook = getattr(agent, "observe", None)
+    return hook is not None and getattr(hook, "__func__", None) is not BaseAgent.observe
