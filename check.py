@@ -1,0 +1,53 @@
+"""Lint, type-check and test, with nothing installed but Python: `python check.py`.
+
+Arguments go to pytest.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+
+from run import PYTHON, ROOT, install
+
+
+def tool(*arguments: str) -> bool:
+    print("==", *arguments, flush=True)
+    return subprocess.call([str(PYTHON), "-m", *arguments], cwd=ROOT) == 0
+
+
+def find_browser() -> None:
+    """The web table's tests need Chromium: the machine's own, the system's, or Playwright's."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if os.environ.get("DICEWISE_CHROMIUM") or any(map(shutil.which, names)):
+        return
+    if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get"):
+        subprocess.call(["apt-get", "update", "-qq"])
+        subprocess.call(["apt-get", "install", "-qq", "-y", "chromium", "fonts-dejavu-core"])
+        if shutil.which("chromium"):
+            return
+    if not tool("playwright", "install", "chromium"):
+        sys.exit("No Chromium could be installed. Put one on PATH, or set DICEWISE_CHROMIUM.")
+
+
+def main(arguments: list[str]) -> int:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    if not install(".[web,rl,cluster,train]", *project["dependency-groups"]["check"]):
+        sys.exit("The install failed; pip's message is above.")
+    if not install(".[soar]"):
+        if os.environ.get("CI"):
+            sys.exit("The Soar kernel could not be installed.")
+        print("The Soar kernel has no build for this platform, so its tests are skipped.")
+    find_browser()
+    passed = [
+        tool("ruff", "check"),
+        tool("ruff", "format", "--check"),
+        tool("mypy"),
+        tool("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments),
+    ]
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
