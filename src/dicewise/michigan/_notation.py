@@ -94,19 +94,19 @@ def _claim(words: list[str]) -> tuple[int, int]:
 def _pushed(words: list[str]) -> Dice:
     """Faces one by one ("2 2 1", "221"), or counted ("two twos and a one")."""
     faces: list[int] = []
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        if word in ("a", "an") or (_plural(following) and _number(word) is not None):
-            continue
-        if _plural(word) is None:
-            faces += map(int, word) if word.isdigit() else [_face(word)]
-    for before, word in zip(["", *words], words, strict=False):
-        if face := _plural(word):
-            count = _number(before)
-            if count is None or not 1 <= count <= MAX_DICE:
-                raise UnreadableMoveError(
-                    f"Say how many {word} to push, or list each die: 'push {face} {face}'."
-                )
-            faces += [face] * count
+    rest = list(words)
+    while rest:
+        word = rest.pop(0)
+        count = _number(word)
+        if count is not None and rest and (word in ("a", "an") or _plural(rest[0])):
+            faces += [_face(rest.pop(0))] * min(count, MAX_DICE + 1)
+        elif count is not None:
+            faces += map(int, word) if word.isdigit() else [count]
+        else:
+            face = _face(word)
+            raise UnreadableMoveError(
+                f"Say how many {word} to push, or list each die: 'push {face} {face}'."
+            )
     if words and not faces:
         raise UnreadableMoveError("Say which dice to push, such as 'push 2 1'.")
     return tuple(faces)
@@ -133,7 +133,8 @@ def _challenge(words: list[str], table: Table, names: Sequence[str]) -> Challeng
         return Challenge(chosen[0].seat)
     by_kind = len({kind(action) for action in reach}) == len(reach)
     ways = listing(
-        f"'challenge {kind(a) if by_kind else a.seat}' for {name(a)}'s {kind(a)}" for a in reach
+        f"'challenge {kind(a)}' for {name(a)}'s {kind(a)}" if by_kind else f"'challenge {name(a)}'"
+        for a in reach
     )
     if chosen:
         raise UnreadableMoveError(f"Two moves can be challenged. Type {ways}.")

@@ -1,10 +1,11 @@
 """A game written down: every die and every move, so that it replays without a generator."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dicewise._errors import InputError
+from dicewise._text import plural
 from dicewise.michigan._moves import Bid, Challenge, Exact, Forfeit, Move, Pass
 from dicewise.michigan._rules import Dice, Rules
 from dicewise.michigan._state import State
@@ -58,6 +59,20 @@ class Record:
         """The state where the record stops."""
         *_, last = self.states()
         return last
+
+    def until(self, round: int, move: int) -> "Record":
+        """The record just before a move. Rounds, and the moves of each, count from 1."""
+        if not 1 <= round <= len(self.rounds):
+            raise InputError(
+                f"The game has {plural(len(self.rounds), 'round')}, so no round {round}."
+            )
+        last = self.rounds[round - 1]
+        if not 1 <= move <= len(last.steps) + 1:
+            raise InputError(
+                f"Round {round} has {plural(len(last.steps), 'move')}, so no move {move}."
+            )
+        cut = Round(last.cups, last.steps[: move - 1])
+        return replace(self, rounds=(*self.rounds[: round - 1], cut))
 
     def to_json(self) -> dict[str, Any]:
         return record_to_json(self, self.replay().winner)
