@@ -1,0 +1,55 @@
+"""The output link: what an agent's commands mean."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dicewise._errors import UnreadableMoveError
+from dicewise._text import quoted
+from dicewise.michigan import Bid, Challenge, Exact, Move, Pass
+from dicewise.michigan._rules import Dice
+
+Identifier = Any
+"""An SML identifier. soar-sml has no type hints."""
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    faces: Dice
+
+
+def read_command(name: str, command: Identifier) -> Move | Push:
+    """What a command other than `sleep` asks for, legal or not."""
+    match name:
+        case "bid":
+            return Bid(_integer(command, name, "multiplier"), _integer(command, name, "face"))
+        case "challenge":
+            return Challenge(_integer(command, name, "target"))
+        case "exact":
+            return Exact()
+        case "pass":
+            return Pass()
+        case "push":
+            dice = [die.ConvertToIdentifier() for die in _values(command, "die")]
+            if not dice or None in dice:
+                raise UnreadableMoveError("^push needs one or more of ^die, each with a ^face.")
+            return Push(tuple(_integer(die, "push.die", "face") for die in dice))
+    raise UnreadableMoveError(
+        f"{quoted(name)} is not a command. Send bid, push, challenge, exact, pass or sleep."
+    )
+
+
+def _values(parent: Identifier, attribute: str) -> list[Any]:
+    values: list[Any] = []
+    while (value := parent.FindByAttribute(attribute, len(values))) is not None:
+        values.append(value)
+    return values
+
+
+def _integer(parent: Identifier, path: str, attribute: str) -> int:
+    values = _values(parent, attribute)
+    if len(values) == 1:
+        try:
+            return int(values[0].GetValueAsString())
+        except ValueError:
+            pass
+    raise UnreadableMoveError(f"^{path} needs one ^{attribute}, which is an integer.")

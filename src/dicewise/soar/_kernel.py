@@ -1,0 +1,157 @@
+"""The Soar kernel, with one agent in it. It can crash, so this runs only in a child process."""
+
+import contextlib
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import soar_sml as sml
+
+from dicewise._errors import InputError
+from dicewise._files import read_text
+from dicewise._text import printable
+from dicewise.soar._commands import Identifier
+from dicewise.soar._link import Node
+from dicewise.soar._setup import FILE_MEGABYTES
+
+# Anything that lets one game change the next, and how the kernel says that it is on.
+_LEARNING = {
+    "soar": r"Enabled:.*\b(EBC|SMem|EpMem|RL)\b",
+    "decide indifferent-selection --auto-reduce": r"\bon\b",
+}
+
+
+class StoppedError(Exception):
+    """The agent stopped without a command. The message reads on from a subject: "halted"."""
+
+
+class InterruptError(StoppedError):
+    """A stop from which the agent can run on."""
+
+
+class Kernel:
+    """Shows the agent a link, and runs it until it sends commands."""
+
+    def __init__(self, port: int = 0) -> None:
+        """Port 0 opens none."""
+        self._kernel = sml.Kernel.CreateKernelInCurrentThread(True, port)
+        self._kernel.SetAutoCommit(False)
+        # Soar sources any settings.soar in the working folder, which would make results local.
+        with contextlib.chdir(Path(__file__).parent):
+            self._agent = self._kernel.CreateAgent("dicewise")
+        self._input = self._agent.GetInputLink()
+        self._agent.GetOutputLink()  # The kernel reports output only once this was asked for.
+        self._roots: list[Identifier] = []
+        self._marks: list[tuple[Identifier, bool]] = []
+        self._limit = self._last_cycle = 0
+        self.seconds = 0.0
+        """Processor time spent running the agent."""
+        self.cycles = 0
+
+    def command(self, line: str) -> str:
+        """What a Soar command prints. If it fails, that is raised as an `InputError`."""
+        with self.listening() as printed:
+            result = self._agent.ExecuteCommandLine(line)
+        text = "".join([*printed, result])
+        if not self._agent.GetLastCommandLineResult():
+            raise InputError(_complaint(text))
+        return text
+
+    def source(self, path: Path) -> None:
+        text = read_text(path, FILE_MEGABYTES)
+        as_saved = path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
+        name = re.sub(r'["\\]', r"\\\g<0>", path.name)
+        with contextlib.chdir(path.parent):
+            # Soar names the line of a fault only if it opens the file, but it reads only UTF-8.
+            self.command(f'source "./{name}"' if as_saved else text)
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[list[str]]:
+        """Gather what the agent prints."""
+        printed: list[str] = []
+        handler = self._agent.RegisterForPrintEvent(
+            sml.smlEVENT_PRINT, lambda _event, _data, _agent, text: printed.append(text), None
+        )
+        try:
+            yield printed
+        finally:
+            self._agent.UnregisterForPrintEvent(handler)
+
+    def learns(self) -> bool:
+        return any(re.search(on, self.command(line)) for line, on in _LEARNING.items())
+
+    def limit_cycles(self, limit: int) -> None:
+        self._limit = limit
+        self.command(f"soar max-nil-output-cycles {limit}")
+
+    def start_count(self) -> None:
+        """Give the agent its full allowance of decision cycles."""
+        self._last_cycle = self.cycles + self._limit
+
+    def reset(self, seed: int) -> None:
+        """Empty working memory. What the agent has learned stays."""
+        self.show([])
+        self._marks.clear()
+        self._agent.InitSoar()
+        self._agent.ExecuteCommandLine(f"decide set-random-seed {seed % (2**31 - 1) + 1}")
+
+    def show(self, link: Node) -> None:
+        """Replace the whole link. Agents count on new identifiers: some leave notes on the old."""
+        for root in self._roots:
+            root.DestroyWME()
+        self._roots = _add(self._input, link, {})
+
+    def mark(self, command: Identifier, *, complete: bool) -> None:
+        # Held until the next run: after a reset, the name may belong to another identifier.
+        self._marks.append((command, complete))
+
+    @property
+    def halted(self) -> bool:
+        return bool(self._agent.GetRunState() == sml.sml_RUNSTATE_HALTED)
+
+    def run(self) -> list[tuple[str, Identifier]]:
+        """The agent's next commands, by name. Raises `StoppedError` if none will come."""
+        agent = self._agent
+        for command, complete in self._marks:
+            command.CreateStringWME("status", "complete" if complete else "error")
+        self._marks.clear()
+        if self.halted:
+            raise StoppedError("halted")
+        while True:
+            before, start = agent.GetDecisionCycleCounter(), time.process_time()
+            agent.RunSelfTilOutput()
+            self.seconds += time.process_time() - start
+            self.cycles += max(1, agent.GetDecisionCycleCounter() - before)
+            if self.cycles > self._last_cycle:
+                raise StoppedError(f"took more than {self._limit:,} decision cycles")
+            if count := agent.GetNumberCommands():
+                commands = [agent.GetCommand(index) for index in range(count)]
+                return [(command.GetCommandName(), command) for command in commands]
+            state = agent.GetRunState()
+            if state == sml.sml_RUNSTATE_HALTED:
+                raise StoppedError("halted")
+            if state == sml.sml_RUNSTATE_INTERRUPTED:
+                raise InterruptError("was interrupted, by a rule or by too many impasses")
+
+
+def _add(parent: Identifier, node: Node, made: dict[int, Identifier]) -> list[Identifier]:
+    elements = []
+    for attribute, value in node:
+        if isinstance(value, int):
+            element = parent.CreateIntWME(attribute, value)
+        elif isinstance(value, str):
+            element = parent.CreateStringWME(attribute, value)
+        elif id(value) in made:
+            element = parent.CreateSharedIdWME(attribute, made[id(value)])
+        else:
+            element = made[id(value)] = parent.CreateIdWME(attribute)
+            _add(element, value, made)
+        elements.append(element)
+    return elements
+
+
+def _complaint(text: str) -> str:
+    """Soar's message, without the star that it prints for each rule that did load."""
+    lines = [line.lstrip("*#").strip() for line in text.splitlines()]
+    return printable("\n".join([line for line in lines if line][-12:])[-2000:], keep="\n")

@@ -1,0 +1,136 @@
+"""The input link: a player's view, in the shape that Soar agents for this game expect."""
+
+from typing import NamedTuple, TypeAlias
+
+from dicewise.michigan import Bid, Challenge, Exact, Legal, Showdown, View
+from dicewise.michigan._rules import FACES, Dice
+
+Node: TypeAlias = list[tuple[str, "int | str | Node"]]
+"""An identifier's attributes and values. A shared identifier is the same list, not a copy."""
+
+NIL = "nil"
+
+_NO_MOVES = Legal(bids=(), can_push=False, can_pass=False, can_exact=False, challenge=())
+
+
+class RoundEnd(NamedTuple):
+    """All that the link says of a finished round. It is far cheaper to send than a `Showdown`."""
+
+    seat: int
+    action: str
+    target: int | None = None
+    result: str | None = None
+
+    @classmethod
+    def of(cls, showdown: Showdown) -> "RoundEnd":
+        call = showdown.call
+        result = "success" if showdown.caller_was_right else "failure"
+        match call.move:
+            case Challenge(target):
+                return cls(call.seat, "challenge", target, result)
+            case Exact():
+                return cls(call.seat, "exact", None, result)
+        return cls(call.seat, "illegal")
+
+
+def round_ends(view: View) -> list[RoundEnd]:
+    return [RoundEnd.of(showdown) for showdown in view.showdowns]
+
+
+def build_link(view: View, rounds: list[RoundEnd], *, may_push: bool = False) -> Node:
+    """The link for a view. `may_push` is true only between a bid and its push."""
+    players = [_player(view, seat) for seat in range(view.players)]
+    history, last_bid = _history(view, players)
+    state: Node = [
+        ("special", _flag(view.special)),
+        ("inprogress", _flag(view.winner is None)),
+        ("last-bid", last_bid),
+    ]
+    return [
+        ("state", state),
+        ("players", _players(view, players)),
+        ("affordances", _affordances(view.legal or _NO_MOVES, may_push, players)),
+        ("history", history),
+        ("rounds", _rounds(rounds, players)),
+    ]
+
+
+def _flag(value: object) -> str:
+    return "true" if value else "false"
+
+
+def _player(view: View, seat: int) -> Node:
+    cup: Node = [("count", view.hidden(seat))]
+    if seat == view.seat:
+        cup += _faces(view.cup)
+    pushed = view.pushed[seat]
+    return [
+        ("id", seat),
+        ("name", f"seat-{seat}"),
+        ("exists", _flag(view.dice[seat])),
+        ("cup", cup),
+        ("pushed", [("count", len(pushed)), *_faces(pushed)]),
+    ]
+
+
+def _faces(dice: Dice) -> Node:
+    node: Node = [("die", [("face", face)]) for face in dice]
+    node.append(("totals", [(str(face), dice.count(face)) for face in FACES]))
+    return node
+
+
+def _players(view: View, players: list[Node]) -> Node:
+    winner = view.winner
+    status = "lost" if not view.dice[view.seat] else "play" if winner is None else "won"
+    node: Node = [("mystatus", status)]
+    node += [("player", player) for player in players]
+    # Somebody is always current: between rounds the next opener, and at the end the winner.
+    current = view.opener if view.turn is None else view.turn
+    node += [("me", players[view.seat]), ("current", players[current])]
+    if winner is not None:
+        node.append(("victor", players[winner]))
+    return node
+
+
+def _affordances(legal: Legal, may_push: bool, players: list[Node]) -> Node:
+    def action(name: str, available: object) -> Node:
+        return [("name", name), ("available", _flag(available))]
+
+    challenge = action("challenge", legal.challenge)
+    challenge += [("target", players[seat]) for seat in legal.challenge]
+    return [
+        ("action", action("bid", legal.bids)),
+        ("action", challenge),
+        ("action", action("exact", legal.can_exact)),
+        ("action", action("pass", legal.can_pass)),
+        ("action", action("push", may_push)),
+        ("action", action("accept", False)),
+    ]
+
+
+def _history(view: View, players: list[Node]) -> tuple[Node | str, Node | str]:
+    """The newest move, and the newest bid."""
+    newest: Node | str = NIL
+    last_bid: Node | str = NIL
+    for action in view.history:
+        player, move = ("player", players[action.seat]), action.move
+        if isinstance(move, Bid):
+            claim: Node = [("multiplier", move.count), ("face", move.face)]
+            newest = last_bid = [player, ("action", "bid"), *claim, ("next", newest)]
+            if move.push:
+                newest = [player, ("action", "push"), ("next", newest)]
+        else:
+            newest = [player, ("action", "pass"), ("next", newest)]
+    return newest, last_bid
+
+
+def _rounds(rounds: list[RoundEnd], players: list[Node]) -> Node | str:
+    newest: Node | str = NIL
+    for number, end in enumerate(rounds):
+        node: Node = [("id", number), ("player", players[end.seat]), ("action", end.action)]
+        if end.target is not None:
+            node.append(("target", players[end.target]))
+        if end.result is not None:
+            node.append(("result", end.result))
+        newest = [*node, ("next", newest)]
+    return newest

@@ -1,0 +1,62 @@
+"""What it takes to build a Soar agent, or to build it again after a crash."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath, open_text
+from dicewise._text import listing, quoted, suggestion
+
+BUNDLED = Path(__file__).with_name("rules") / "agent.soar"
+PARTS = ("heuristics", "probabilities", "model")
+CYCLES = 20_000
+MAX_CYCLES = 1_000_000_000
+FILE_MEGABYTES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Files to source, then commands to run, and the decision cycles allowed for a move."""
+
+    files: tuple[Path, ...]
+    commands: tuple[str, ...]
+    cycles: int
+
+    @classmethod
+    def of(
+        cls,
+        file: StrPath | None = None,
+        *,
+        off: Iterable[str] = (),
+        load: Iterable[StrPath] = (),
+        commands: Iterable[str] = (),
+        cycles: int = CYCLES,
+    ) -> "Setup":
+        """The arguments of `SoarAgent`, checked."""
+        if not 1 <= cycles <= MAX_CYCLES:
+            raise InputError(f"The limit on cycles runs from 1 to {MAX_CYCLES:,}, not {cycles}.")
+        paths = [BUNDLED if file is None else file, *_each(load)]
+        switches = [_switch_off(part) for part in _each(off)]
+        return cls(tuple(map(_readable, paths)), (*switches, *_each(commands)), cycles)
+
+
+def _each(values: StrPath | Iterable[StrPath]) -> list[str]:
+    """A lone string is one value, not a run of letters."""
+    return [os.fspath(v) for v in ([values] if isinstance(values, str | os.PathLike) else values)]
+
+
+def _readable(file: StrPath) -> Path:
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 (Path's raises on an unknown user.)
+    with open_text(path):
+        return path.absolute()
+
+
+def _switch_off(part: str) -> str:
+    if part not in PARTS:
+        raise InputError(
+            f"The bundled agent has no part called {quoted(part)}.{suggestion(part, PARTS)} "
+            f"Its parts are {listing(PARTS, 'and')}."
+        )
+    return f"production excise use*{part}"

@@ -1,0 +1,125 @@
+"""Naming a Soar agent: `soar`, or `soar:` and then a file, options, or both.
+
+soar:my agent.soar,load=learned.soar,do=rl --set learning on,cycles=5000
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from dicewise._errors import InputError
+from dicewise._files import read_text
+from dicewise._text import listing, quoted, suggestion
+from dicewise.agents._guest import MOVE_SECONDS
+from dicewise.soar._agent import SoarAgent
+from dicewise.soar._setup import CYCLES, FILE_MEGABYTES
+
+_OPTIONS = ("off", "load", "do", "cycles")
+
+_OPTION = re.compile(r"(?:^|,)\s*([A-Za-z]+)=")
+_FILE_COMMAND = re.compile(
+    r"""(?:^|;)[ \t]*(source|load[ \t]+file|pushd|popd|cd)\b(?:[ \t]+-\S+)*
+        [ \t]*(?:"([^"\n]*)"|\{([^}\n]*)\}|([^\s;\#]*))""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Spec:
+    file: str | None = None
+    off: tuple[str, ...] = ()
+    load: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    cycles: int = CYCLES
+
+    def agent(self, move_seconds: float = MOVE_SECONDS) -> SoarAgent:
+        return SoarAgent(
+            self.file,
+            off=self.off,
+            load=self.load,
+            commands=self.commands,
+            cycles=self.cycles,
+            move_seconds=move_seconds,
+        )
+
+
+def agent_from_spec(spec: str, *, move_seconds: float = MOVE_SECONDS) -> SoarAgent:
+    return parse_spec(spec).agent(move_seconds)
+
+
+def parse_spec(spec: str) -> Spec:
+    file, options = _split(spec)
+    given: dict[str, list[str]] = {key: [] for key in _OPTIONS}
+    for key, value in options:
+        if key not in given:
+            raise InputError(
+                f"A Soar agent has no option {quoted(key)}.{suggestion(key, _OPTIONS)} "
+                f"The options are {listing(_OPTIONS, 'and')}."
+            )
+        if not value:
+            raise InputError(f"The Soar option {key}= needs a value.")
+        given[key].append(value)
+    cycles = given["cycles"][-1] if given["cycles"] else str(CYCLES)
+    if not re.fullmatch(r"[0-9]{1,18}", cycles):
+        raise InputError(f"cycles= takes a whole number, not {quoted(cycles)}.")
+    off = dict.fromkeys(part.strip() for v in given["off"] for part in re.split("[+,]", v.lower()))
+    return Spec(file or None, tuple(off), tuple(given["load"]), tuple(given["do"]), int(cycles))
+
+
+def _split(spec: str) -> tuple[str, list[tuple[str, str]]]:
+    """The file, which may be empty, and the options."""
+    prefix, colon, rest = spec.strip().partition(":")
+    if prefix.lower() != "soar" or (colon and not rest.strip()):
+        raise InputError(f"Name a Soar agent as soar or soar:FILE.soar, not {quoted(spec)}.")
+    file, *pairs = _OPTION.split(rest)
+    keys = [key.lower() for key in pairs[::2]]
+    if keys and keys[0] not in _OPTIONS and rest.endswith(".soar") and _is_file(Path(rest)):
+        return rest, []  # A file with a name like alpha=0.3.soar.
+    return file.strip(), list(zip(keys, map(str.strip, pairs[1::2]), strict=True))
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def files_needed(spec: str) -> list[Path]:
+    """Each of the user's files that a spec names, and each that those source in turn."""
+    parsed = parse_spec(spec)
+    found: dict[Path, None] = {}
+    waiting = [Path(name).expanduser() for name in (parsed.file, *parsed.load) if name]
+    waiting += _sourced("\n".join(parsed.commands), Path.cwd())
+    for path in waiting:
+        if _is_file(path) and (path := path.resolve()) not in found:
+            found[path] = None
+            waiting += _sourced(read_text(path, FILE_MEGABYTES), path.parent)
+    return list(found)
+
+
+def relocate(spec: str, move: Callable[[Path], Path]) -> str:
+    """The same spec, for a machine on which each file is at `move(its absolute path here)`."""
+
+    def moved(name: str) -> str:
+        return str(move(Path(name).expanduser().resolve()))
+
+    file, options = _split(spec)
+    items = [moved(file)] if file else []
+    items += [f"{key}={moved(value) if key == 'load' else value}" for key, value in options]
+    return f"soar:{','.join(items)}" if items else "soar"
+
+
+def _sourced(text: str, folder: Path) -> Iterator[Path]:
+    folders = [folder]
+    for match in _FILE_COMMAND.finditer(text):
+        target = folders[-1] / (match[2] or match[3] or match[4] or "").replace("\\", "/")
+        if match[1] == "pushd":
+            folders.append(target)
+        elif match[1] == "cd":
+            folders[-1] = target
+        elif match[1] != "popd":
+            yield target
+        elif len(folders) > 1:
+            folders.pop()
