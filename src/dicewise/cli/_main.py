@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # A console without Unicode is no error.
     try:
         command = typer.main.get_command(_app(arguments[0]))
-        code = command.main(arguments, prog_name="dicewise", standalone_mode=False)
+        code = command.main(_spread(arguments), prog_name="dicewise", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
         return _fail(error.format_message(), error.exit_code)
@@ -45,6 +45,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         code = 130
     return _fail("Interrupted.", 1) if code == 130 else code or 0
+
+
+def _spread(arguments: list[str]) -> list[str]:
+    """Typer's options take one value each, so repeat `--against` for each agent after it."""
+    spread: list[str] = []
+    for word in arguments:
+        if arguments[0] == "play" and spread[-2:-1] == ["--against"] and not word.startswith("-"):
+            spread.append("--against")
+        spread.append(word)
+    return spread
 
 
 def _fail(message: str, code: int) -> int:

@@ -10,10 +10,12 @@ from dicewise.michigan._showdown import Showdown
 from dicewise.michigan._table import Table
 from dicewise.michigan._words import dice_phrase, faces_phrase, number_word
 
+YOU = "You"
+
 
 @dataclass(frozen=True, slots=True)
 class Narrator:
-    """Tells a game with these names. The player in seat `you` is spoken to.
+    """Tells a game with these names. The player in seat `you`, or called "You", is spoken to.
 
     The sentences are plain text with the names as given: escape them where they are shown.
     """
@@ -21,8 +23,12 @@ class Narrator:
     names: Sequence[str]
     you: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.you is None and YOU in self.names:
+            object.__setattr__(self, "you", self.names.index(YOU))
+
     def name(self, seat: int) -> str:
-        return "You" if seat == self.you else self.names[seat]
+        return YOU if seat == self.you else self.names[seat]
 
     def whose(self, seat: int) -> str:
         return "your" if seat == self.you else f"{self.names[seat]}'s"
@@ -44,11 +50,11 @@ class Narrator:
             case Pass():
                 return f"{self.does(seat, 'pass')}, claiming all dice alike."
             case Challenge(target):
-                return f"{self.does(seat, 'challenge')} {self._claim(target, before)}."
+                return f"{self.does(seat, 'challenge')} {self.claim(target, before)}."
             case Exact():
                 bidder = next(a.seat for a in reversed(before) if isinstance(a.move, Bid))
                 bids = [a for a in before if isinstance(a.move, Bid)]
-                return f"{self.does(seat, 'call')} exact on {self._claim(bidder, bids)}."
+                return f"{self.does(seat, 'call')} exact on {self.claim(bidder, bids)}."
             case Forfeit(reason):
                 return f"{self.does(seat, 'forfeit')}: {reason.rstrip('.')}."
 
@@ -58,7 +64,7 @@ class Narrator:
             case Bid(push=push):
                 return f"bid {move.plain}" + (f", push {faces_phrase(push)}" if push else "")
             case Challenge(target):
-                return f"challenge {self._claim(target, before)}"
+                return f"challenge {self.claim(target, before)}"
             case Exact():
                 return "call exact"
         return str(move)
@@ -113,6 +119,7 @@ class Narrator:
     def _verb(self, seat: int, verb: str) -> str:
         return verb if seat == self.you else verb + ("es" if verb.endswith(("s", "sh")) else "s")
 
-    def _claim(self, seat: int, history: Sequence[Action]) -> str:
+    def claim(self, seat: int, history: Sequence[Action]) -> str:
+        """A seat's latest bid or pass, as a noun."""
         move = next(action.move for action in reversed(history) if action.seat == seat)
         return f"{self.whose(seat)} {move.plain if isinstance(move, Bid) else 'pass'}"

@@ -1,0 +1,116 @@
+"""dicewise play: a person plays in the terminal."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dicewise import load_agent, michigan
+from dicewise._errors import InputError
+from dicewise._seeds import draw_seed
+from dicewise._text import listing, quoted
+from dicewise.agents import Agent
+from dicewise.agents._guest import MOVE_SECONDS
+from dicewise.agents._referee import dismiss
+from dicewise.cli._options import Goal, MoveSeconds, Seed
+from dicewise.cli._records import AnyRecord, SavedGame
+from dicewise.cli._terminal.michigan_game import play_michigan
+from dicewise.cli._terminal.pig_game import play_pig
+from dicewise.cli._terminal.screen import Quit, Screen
+from dicewise.cli._terminal.seating import (
+    DEFAULT_AGENT,
+    GAMES,
+    new_game,
+    resumed_opponents,
+    unfinished_game,
+)
+from dicewise.michigan._story import YOU
+
+
+def command(
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="[GAME]", help=f"{', '.join(GAMES)} or a Pig rules file."),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT ...",
+            help=f"Up to nine agents (default: {DEFAULT_AGENT}), or one Pig policy (optimal).",
+        ),
+    ] = None,
+    rules: Annotated[str | None, typer.Option(metavar="NAME", help="The same as GAME.")] = None,
+    dice: Annotated[int | None, typer.Option(metavar="N", help="Dice each, 1 to 6 (5).")] = None,
+    goal: Goal = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add the game to this record, move by move.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Carry on the last game of this record.")
+    ] = None,
+    seed: Seed = None,
+    move_seconds: MoveSeconds = MOVE_SECONDS,
+) -> None:
+    """Play the Michigan game, Piglet or Pig in the terminal."""
+    specs = [*(against or [])]
+    if game is None and len(specs) > 1 and specs[-1].lower() in GAMES:
+        game = specs.pop()
+    if game and rules and game.lower() != rules.lower():
+        raise InputError(f"Choose one game: {quoted(game)} or --rules {quoted(rules)}.")
+    seed = draw_seed() if seed is None else seed
+    if resume:
+        start = unfinished_game(resume, game or rules, dice, goal)
+    else:
+        start = new_game(game or rules or "michigan", specs, dice, goal, seed)
+    you = start.players.index(YOU) if YOU in start.players else 0
+    specs = resumed_opponents(start, you, specs) if resume else specs
+    path = record or resume
+    resuming = bool(resume and path and path.exists() and path.samefile(resume))
+    saved = SavedGame(path, resuming=resuming) if path else None
+    screen = Screen()
+    if isinstance(start, michigan.Record):
+        with ExitStack() as leaving:
+            agents: list[Agent | None] = []
+            leaving.callback(dismiss, agents)
+            for spec in specs or [DEFAULT_AGENT]:
+                agents.append(load_agent(spec, move_seconds=move_seconds))
+            agents.insert(you, None)
+            table = michigan.Game.resume(start, michigan.SeededDice(seed))
+            with _sitting(screen, table.record, you, saved, seed) as save:
+                try:
+                    play_michigan(screen, table, agents, seed, lambda: save(table.record))
+                finally:
+                    save(table.record)
+    else:
+        from dicewise.pig.policies import load_policy
+
+        policy = load_policy(specs[0] if specs else "optimal", start.rules)
+        with _sitting(screen, start, you, saved, seed) as save:
+            play_pig(screen, start, you, policy, seed, save)
+
+
+@contextmanager
+def _sitting(
+    screen: Screen, start: AnyRecord, you: int, saved: SavedGame | None, seed: int
+) -> Iterator[Callable[[AnyRecord], None]]:
+    """Greet the player, yield the way to save, and see them off however they leave."""
+    others = listing((name for seat, name in enumerate(start.players) if seat != you), "and")
+    screen.line(f"You play {start.rules.name} against {others}.", style="bold")
+    screen.line("At any prompt: help, rules, hint or quit.", style="dim")
+    try:
+        yield saved.save if saved else lambda record: None
+    except (Quit, KeyboardInterrupt) as leaving:
+        if isinstance(leaving, KeyboardInterrupt):
+            screen.line()
+        screen.line("You leave the table.")
+        if saved:
+            screen.line(
+                f"Saved. To carry on: dicewise play --resume {shlex.quote(str(saved.path))}"
+            )
+    else:
+        if saved:
+            screen.line(f"Saved in {saved.path}.")
+    screen.line(f"The seed was {seed}.", style="dim")

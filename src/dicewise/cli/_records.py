@@ -1,0 +1,41 @@
+"""Record files as the commands meet them: holding games of either family."""
+
+from pathlib import Path
+from typing import Any
+
+from dicewise import michigan
+from dicewise._errors import InputError
+from dicewise._files import check_writable
+from dicewise._json_lines import read_games, write_games
+from dicewise.pig import _record as pig
+
+AnyRecord = michigan.Record | pig.Record
+
+
+def any_record(data: object) -> AnyRecord:
+    if pig.is_pig_record(data):
+        return pig.record_from_json(data)
+    return michigan.record_from_json(data)
+
+
+def _checked(data: Any) -> dict[str, Any]:
+    any_record(data)
+    return dict(data)
+
+
+class SavedGame:
+    """The place of one game at the end of a file. The games before it are kept as they are."""
+
+    def __init__(self, path: Path, *, resuming: bool) -> None:
+        check_writable(path)
+        self.path = path
+        try:
+            exists = path.is_file() and path.stat().st_size > 0
+            self._earlier = list(read_games(path, _checked)) if exists else []
+        except InputError as error:
+            raise InputError(f"Will not write over a file that is not a record. {error}") from None
+        # Fields that another program added to the game stay with it.
+        self._fields = self._earlier.pop() if resuming else {}
+
+    def save(self, record: AnyRecord) -> None:
+        write_games(self.path, [*self._earlier, self._fields | record.to_json()])

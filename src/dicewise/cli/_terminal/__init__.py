@@ -1,0 +1,1 @@
+"""Playing and retelling games in the terminal."""

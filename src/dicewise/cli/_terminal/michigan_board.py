@@ -1,0 +1,131 @@
+"""Drawing the Michigan table: cups, pushed dice, moves and showdowns."""
+
+from collections.abc import Callable, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from dicewise._text import listing, printable, shorten
+from dicewise.cli._terminal.screen import Screen
+from dicewise.michigan import Action, Bid, Record, Showdown, State, Table, View
+from dicewise.michigan._rules import Dice, counts_towards
+from dicewise.michigan._story import Narrator
+
+
+class Board:
+    """Shows one game, to the player in seat `you` or to an onlooker."""
+
+    def __init__(self, screen: Screen, names: Sequence[str], you: int | None = None) -> None:
+        self.screen = screen
+        self.narrator = Narrator([shorten(printable(name), 30) for name in names], you)
+        self._width = max(cell_len(self.narrator.name(seat)) for seat in range(len(names)))
+
+    def open_round(self, table: Table) -> None:
+        number = len(table.showdowns) + 1
+        self.screen.heading(f"Round {number}: {table.dice_in_play} dice in play")
+        if table.special:
+            self.screen.line(self.narrator.special_round(table), style="magenta")
+
+    def move(self, action: Action, before: Sequence[Action]) -> None:
+        self.screen.line(self.narrator.move(action, before))
+
+    def table(self, view: View) -> None:
+        """All that the player may know, and what they may do."""
+        self.screen.line()
+        for seat in view.seats_in:
+            cup = _dice(view.cup, style="bold cyan") if seat == view.seat else _cup(view, seat)
+            notes = ["passed"] * (seat in view.passed) + ["exact spent"] * (seat in view.exact_used)
+            note = Text(f"  ({', '.join(notes)})" if notes else "", style="dim")
+            self._row(seat, cup, _dice(view.pushed[seat], style="bold"), note)
+        if view.history:
+            moves = ", ".join(f"{a.move} ({self.narrator.name(a.seat)})" for a in view.history)
+            self.screen.line(Text("This round: ", style="dim"), moves)
+        self.screen.line(Text("You may: ", style="dim"), self._choices(view))
+
+    def showdown(self, showdown: Showdown, starting_dice: int) -> None:
+        if claim := showdown.claim:
+            self.screen.line()
+            for seat in (seat for seat, count in enumerate(showdown.dice) if count):
+                counts = _counts(showdown, claim, seat)
+                self._row(
+                    seat, *(_marked(d[seat], counts) for d in (showdown.cups, showdown.pushed))
+                )
+            self.screen.line("  * counts", style="dim")
+            self.screen.line(self.narrator.finding(showdown))
+        lost = showdown.loser is not None and showdown.loser == self.narrator.you
+        outcome = self.narrator.outcome(showdown, starting_dice)
+        self.screen.line(outcome, style="bold red" if lost else "bold")
+
+    def retell(self, record: Record) -> None:
+        """A whole record, with every cup open."""
+        states = record.states()
+        state = next(states)
+        for after in states:
+            self._retell_step(state, after)
+            state = after
+        self.screen.line()
+        if state.winner is not None:
+            self.screen.line(self.narrator.victory(state.winner), style="bold green")
+        elif state.turn is None:
+            self.screen.line("The record stops here, between two rounds.")
+        else:
+            self.screen.line(f"The record stops here, on {self.narrator.whose(state.turn)} turn.")
+
+    def _retell_step(self, state: State, after: State) -> None:
+        if state.turn is None:
+            self.open_round(after)
+            for seat in after.seats_in:
+                self._row(seat, _dice(after.cups[seat]), Text())
+        elif after.turn is None:
+            self.move(after.showdowns[-1].call, state.history)
+            self.showdown(after.showdowns[-1], state.starting_dice)
+        else:
+            self.move(after.history[-1], state.history)
+            if after.pushed != state.pushed:
+                self._row(
+                    state.turn, _dice(after.cups[state.turn]), _dice(after.pushed[state.turn])
+                )
+
+    def _row(self, seat: int, cup: Text, pushed: Text, note: Text | str = "") -> None:
+        name = self.narrator.name(seat)
+        gap = " " * (self._width - cell_len(name) + 2)
+        self.screen.line(f"  {name}{gap}", cup, "   pushed " if pushed else "", pushed, note)
+
+    def _choices(self, view: View) -> str:
+        legal = view.legal
+        assert legal is not None
+        choices = []
+        if legal.bids:
+            lowest = legal.bids[0]
+            more = "more of that face" if view.fixed_face else "higher"
+            bid = f"bid {lowest} ({lowest.count} {lowest.face}) or {more}"
+            choices.append(bid if view.bid else "open with any bid, such as '2 4' for two fours")
+        if legal.can_push:
+            choices.append("push dice with a bid")
+        claims = [self.narrator.claim(seat, view.history) for seat in legal.challenge]
+        if claims:
+            choices.append(f"challenge {listing(claims)}")
+        return "; ".join(choices + ["pass"] * legal.can_pass + ["call exact"] * legal.can_exact)
+
+
+def _dice(dice: Dice, style: str = "") -> Text:
+    return Text(" ".join(f"[{die}]" for die in dice), style=style)
+
+
+def _cup(table: Table, seat: int) -> Text:
+    return Text(" ".join(["[?]"] * table.hidden(seat)), style="dim")
+
+
+def _marked(dice: Dice, counts: Callable[[int], bool]) -> Text:
+    return Text(" ").join(
+        Text(f"[{die}]*", style="bold green") if counts(die) else Text(f"[{die}] ", style="dim")
+        for die in dice
+    )
+
+
+def _counts(showdown: Showdown, claim: Action, seat: int) -> Callable[[int], bool]:
+    """Which of a seat's dice decide the claim."""
+    if isinstance(claim.move, Bid):
+        face = claim.move.face
+        return lambda die: counts_towards(die, face, wild=not showdown.special)
+    return lambda die: seat == claim.seat

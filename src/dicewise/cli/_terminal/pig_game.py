@@ -1,0 +1,134 @@
+"""A person plays a game of the Pig family against a policy; and such a game retold."""
+
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from typing import TYPE_CHECKING
+
+from dicewise import pig
+from dicewise._errors import UnreadableMoveError
+from dicewise._seeds import derive_seed
+from dicewise._text import listing, plural, quoted, suggestion
+from dicewise.cli._terminal.screen import Screen
+from dicewise.michigan._story import Narrator
+from dicewise.pig import Outcome, Rules, State
+from dicewise.pig._record import Record
+
+if TYPE_CHECKING:
+    from dicewise.pig.policies import Policy
+
+_ROLL = ("roll", "r", "flip", "f")
+_HOLD = ("hold", "h", "bank", "stop")
+
+
+def play_pig(
+    screen: Screen,
+    record: Record,
+    you: int,
+    opponent: "Policy",
+    seed: int,
+    save: Callable[[Record], None],
+) -> None:
+    """Play on from where the record stops, until the game is over or `Quit` is raised."""
+    narrator = Narrator(record.players, you)
+    state = record.replay()
+    _open_turn(screen, narrator, state)
+    while state.winner is None:
+        save(record)
+        if not state.can_roll:
+            rolls = False
+        elif state.turn == you:
+            rolls = _your_choice(screen, state)
+        else:
+            rolls = opponent.rolls(*state.position)
+            screen.pause(0.4)
+        # Keyed by the move's number, so that a resumed game goes on as the seed would have it.
+        dice = Random(derive_seed(seed, "roll", len(record.moves)))
+        move = state.rules.draw(dice) if rolls else None
+        record = record.then(move)
+        state = _tell_move(screen, narrator, state, move)
+    save(record)
+
+
+def retell_pig(screen: Screen, record: Record) -> None:
+    narrator = Narrator(record.players)
+    state = next(record.states())
+    _open_turn(screen, narrator, state)
+    for move in record.moves:
+        state = _tell_move(screen, narrator, state, move)
+    if state.winner is None:
+        screen.line(f"The record stops here, on {narrator.whose(state.turn)} turn.")
+
+
+def _open_turn(screen: Screen, narrator: Narrator, state: State) -> None:
+    scores = ", ".join(f"{narrator.name(seat)} {score}" for seat, score in enumerate(state.scores))
+    screen.heading(f"{scores} (goal {state.rules.goal})")
+
+
+def _tell_move(screen: Screen, narrator: Narrator, state: State, move: Outcome | None) -> State:
+    seat = state.turn
+    after = state.hold() if move is None else state.roll(move)
+    if move is None:
+        holds = narrator.does(seat, "hold")
+        screen.line(f"{holds} on {state.turn_total}, making {after.scores[seat]}.", style="bold")
+    elif move.points:
+        rolls = narrator.does(seat, state.rules.verb)
+        screen.line(f"{rolls} {move}: turn total {after.turn_total}.")
+    else:
+        lost = f"a turn total of {state.turn_total}"
+        if move.effect == "wipe":
+            lost += f" and a score of {state.scores[seat]}"
+        rolls = narrator.does(seat, state.rules.verb)
+        screen.line(f"{rolls} {move}: bust, losing {lost}.", style="red")
+    if after.winner is not None:
+        screen.line(narrator.victory(seat), style="bold green")
+    elif after.turn != seat:
+        _open_turn(screen, narrator, after)
+    return after
+
+
+def _your_choice(screen: Screen, state: State) -> bool:
+    verb = state.rules.verb
+    choices = f"{verb} ({verb[0]}) or hold (h)" if state.can_hold else f"{verb} ({verb[0]})"
+
+    def read(typed: str) -> bool:
+        word = typed.strip().strip(".!").lower()
+        if word in _HOLD:
+            state.hold()  # Names the rule, if it forbids this.
+        elif word not in _ROLL:
+            offer = suggestion(word, (verb, "hold", "help", "hint", "rules", "quit"))
+            raise UnreadableMoveError(f"I don't know {quoted(word)}.{offer} You may {choices}.")
+        return word in _ROLL
+
+    screen.line(f"You may {choices}.", style="dim")
+    topics = {
+        "help": lambda: screen.line(f"Type {choices}. Or: hint, rules, help, quit."),
+        "rules": lambda: _show_rules(screen, state.rules),
+        "hint": lambda: _show_hint(screen, state),
+    }
+    return screen.ask(read, topics)
+
+
+def _show_rules(screen: Screen, rules: Rules) -> None:
+    gains = [points for points, _ in rules.gains]
+    adds = plural(gains[0], "point") if len(gains) == 1 else f"{gains[0]} to {gains[-1]} points"
+    screen.line(f"The first to score {rules.goal} wins. On your turn, {rules.verb} until you hold.")
+    screen.line(f"A good {rules.verb} adds {adds} to your turn total. Holding scores that total.")
+    for effect, loss in ("bust", "turn total"), ("wipe", "turn total and your whole score"):
+        if labels := [o.label for o in rules.outcomes if o.effect == effect]:
+            chance = rules.bust if effect == "bust" else rules.wipe
+            screen.line(f"On {listing(labels)} (chance {chance}), you lose your {loss}.")
+
+
+@cache
+def _solution(rules: Rules) -> "pig.Solution":
+    return pig.solve(rules)
+
+
+def _show_hint(screen: Screen, state: State) -> None:
+    advice = _solution(state.rules).advise(*state.position)
+    verb = state.rules.verb
+    chances = [(verb, advice.roll), ("hold", advice.hold)]
+    wins = listing((f"{win:.2%} if you {to}" for to, win in chances if win is not None), "and")
+    best = verb if advice.action == "roll" else "hold"
+    screen.line(f"Best play: {best}. Against best play, you win {wins}.")

@@ -1,0 +1,86 @@
+"""The terminal as a game sees it: lines out, and a prompt that always knows the same few words."""
+
+import contextlib
+import io
+import sys
+import time
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from rich.text import Text
+
+from dicewise._errors import InputError
+from dicewise._text import printable
+from dicewise.cli._output import console
+
+_T = TypeVar("_T")
+
+_QUIT = ("quit", "q", "exit", "resign")
+_SHORT = {"?": "help", "rule": "rules", "hints": "hint"}
+
+
+class Quit(Exception):  # noqa: N818
+    """The player is leaving: by `quit`, or by the end of input."""
+
+
+class Screen:
+    """Plain ASCII is enough for all of it; colour and lines are added where there is room."""
+
+    def __init__(self) -> None:
+        self._console = console()
+
+    def line(self, *parts: str | Text, style: str = "") -> None:
+        text = Text.assemble(*(printable(p) if isinstance(p, str) else p for p in parts))
+        text.stylize_before(style)
+        # A pipe gets whole lines, for whatever reads them next.
+        self._console.print(text, soft_wrap=not self._console.is_terminal)
+
+    def paragraphs(self, text: str) -> None:
+        for line in text.strip("\n").split("\n"):
+            self.line(line)
+
+    def heading(self, title: str) -> None:
+        dash = "-" if self._console.options.ascii_only else "─"
+        fill = max(2, min(self._console.width, 72) - len(title) - 4)
+        self.line()
+        self.line(f"{dash * 2} {title} {dash * fill}", style="bold")
+
+    def pause(self, seconds: float) -> None:
+        """Give a person time to follow. A script gets no pause."""
+        if self._console.is_terminal and sys.stdin is not None and sys.stdin.isatty():
+            time.sleep(seconds)
+
+    def ask(self, read: Callable[[str], _T], topics: Mapping[str, Callable[[], None]]) -> _T:
+        """Prompt until `read` accepts a line. A topic's name shows it, and costs nothing."""
+        while True:
+            typed = self._input()
+            word = typed.strip().strip(".!").lower()
+            word = _SHORT.get(word, word)
+            try:
+                if word in _QUIT:
+                    raise Quit
+                if word in topics:
+                    topics[word]()
+                elif word:
+                    return read(typed)
+            except InputError as error:
+                self.line(str(error), style="yellow")
+
+    def _input(self) -> str:
+        if sys.stdin is None:
+            raise Quit
+        typing = sys.stdin.isatty()
+        if typing:
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401  Gives input() the arrow keys and a history.
+        if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
+            with contextlib.suppress(io.UnsupportedOperation):
+                sys.stdin.reconfigure(errors="replace")
+        try:
+            typed = input("> ").lstrip("\ufeff")
+        except EOFError:
+            self.line()
+            raise Quit from None
+        if not typing:
+            self.line(typed.rstrip("\r")[:200])  # Nothing else echoes a script's moves.
+        return typed
