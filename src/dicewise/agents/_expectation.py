@@ -1,7 +1,7 @@
 """`expectation`: rules of thumb, and no probabilities."""
 
 from dicewise.agents._agent import BaseAgent
-from dicewise.michigan import Bid, Challenge, Exact, Move, Pass, View
+from dicewise.michigan import Bid, Challenge, Move, Pass, View
 from dicewise.michigan._rules import FACES, count_matching, counts_towards
 
 
@@ -10,32 +10,29 @@ class ExpectationAgent(BaseAgent):
 
     It follows the first rule that applies:
 
-    1. Challenge a pass.
-    2. Challenge a bid that asks for more than it expects.
-    3. Pass, if all its dice show one face.
-    4. Raise to the bid with the most to spare, if it expects that many.
-    5. Push the dice that match, if the re-roll makes up the difference.
-    6. Call exact.
-    7. Make the raise that falls least short or, with none left, challenge.
+    1. Challenge a pass, or a bid that is a whole die more than it expects.
+    2. Pass, if all its dice show one face.
+    3. Raise to the bid with the most to spare, if it expects that many.
+    4. Make the best raise that it can with a push of the dice that match.
+    5. With no raise left, challenge.
     """
 
     def act(self, view: View) -> Move:
         legal = view.legal
         assert legal is not None
         for claim in view.challengeable:
-            if not isinstance(claim.move, Bid) or _spare(view, claim.move.plain) < 0:
+            if not isinstance(claim.move, Bid) or _spare(view, claim.move.plain) <= -1:
                 return Challenge(claim.seat)
         if legal.can_pass and len(set(view.hand)) == 1:
             return Pass()
+        if not legal.bids:
+            return Challenge(legal.challenge[0])
         raises = list({bid.face: bid for bid in reversed(legal.bids)}.values())
         self.rng.shuffle(raises)  # Ties fall at random.
-        pushes = [_with_push(view, bid) for bid in raises]
-        for bids in (raises, pushes):
-            if bids and _spare(view, best := max(bids, key=lambda bid: _spare(view, bid))) >= 0:
-                return best
-        if legal.can_exact and view.bid and _spare(view, view.bid) == 0:
-            return Exact()
-        return best if pushes else Challenge(legal.challenge[0])
+        best = max(raises, key=lambda bid: _spare(view, bid))
+        if _spare(view, best) >= 0:
+            return best
+        return max((_with_push(view, bid) for bid in raises), key=lambda bid: _spare(view, bid))
 
 
 def _spare(view: View, bid: Bid) -> float:

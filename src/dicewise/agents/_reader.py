@@ -18,6 +18,8 @@ _DOUBT, _DOUBT_WIDTH = 0.5, 0.12
 _FOOTING = 0.15
 # Noise on each value, so that close choices are mixed and the reader is harder to read.
 _NOISE = 0.03
+# How often it bluffs, and the most value that it gives up to do so.
+_BLUFFS, _BLUFF_COST = 0.4, 0.25
 _PUSH_COST = 0.05
 _COUNTS_TRIED = 4
 
@@ -26,16 +28,32 @@ class ReaderAgent(BaseAgent):
     """Weighs each move by the dice that it stands to win or lose, under its `Belief`.
 
     A bid wins when it is true but looks false to the next player, and is safe when it is false
-    but looks true. So the reader bluffs on the faces that it thinks the next player holds.
+    but looks true. Now and then, to mislead, it makes a safe bid on its shortest face.
     """
 
     def act(self, view: View) -> Move:
-        noisy = {move: self.rng.gauss(value, _NOISE) for move, value in _values(view)}
-        return max(noisy, key=noisy.__getitem__)
+        values = dict(_values(view, self._believe(view)))
+        if self.rng.random() < _BLUFFS and (bluffs := _bluffs(view, values)):
+            return self.rng.choice(bluffs)
+        return max(values, key=lambda move: self.rng.gauss(values[move], _NOISE))
+
+    def _believe(self, view: View) -> Belief:
+        return Belief(view)
 
 
-def _values(view: View) -> Iterator[tuple[Move, float]]:
-    legal, belief = view.legal, Belief(view)
+def _bluffs(view: View, values: dict[Move, float]) -> list[Bid]:
+    """Of the bids that cost little against the best move, those that its cup least supports."""
+    floor = max(values.values()) - _BLUFF_COST
+    held = {
+        move: count_matching(view.cup, move.face, wild=False)
+        for move, value in values.items()
+        if isinstance(move, Bid) and not move.push and value >= floor
+    }
+    return [bid for bid, count in held.items() if count == min(held.values())]
+
+
+def _values(view: View, belief: Belief) -> Iterator[tuple[Move, float]]:
+    legal = view.legal
     assert legal is not None
     # A die that another player loses is a gain shared with the rest of the table.
     prize = 1 / len(belief.opponents)
@@ -48,7 +66,8 @@ def _values(view: View) -> Iterator[tuple[Move, float]]:
     if legal.can_pass:
         cups = all_cups(len(view.cup))
         looks = cups.fair @ cups.alike(view.pushed[view.seat])
-        yield Pass(), float(_worth(looks, np.float64(len(set(view.hand)) == 1), prize))
+        alike = np.array(len(set(view.hand)) == 1, dtype=float)
+        yield Pass(), float(_worth(looks, alike, prize))
     for face in sorted({bid.face for bid in legal.bids}):
         counts = [bid.count for bid in legal.bids if bid.face == face][:_COUNTS_TRIED]
         matching = tuple(die for die in view.cup if counts_towards(die, face, view.wild))
@@ -79,4 +98,5 @@ def _bid_values(
 def _worth(looks: Floats, true: Floats, prize: float) -> Floats:
     """The value of a claim, from how likely it looks to the next player and how likely it is."""
     challenged = 1 / (1 + np.exp((looks - _DOUBT) / _DOUBT_WIDTH))
-    return challenged * (true * prize - (1 - true)) + (1 - challenged) * _FOOTING * (2 * true - 1)
+    called, let_stand = true * prize - (1 - true), _FOOTING * (2 * true - 1)
+    return np.asarray(challenged * called + (1 - challenged) * let_stand)

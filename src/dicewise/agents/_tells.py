@@ -97,7 +97,7 @@ def _bid_ratio(
 
     def chance(claim: Bid) -> Floats:
         needed = claim.count - count_matching(shown, claim.face, wild) - matching[claim.face - 1]
-        return fair_tail(unseen, claim.face, wild).take(needed, mode="clip")
+        return np.asarray(fair_tail(unseen, claim.face, wild).take(needed, mode="clip"))
 
     rivals = _rivals(bid, legal.bids)
     chances = [chance(raised) for raised in (bid, *rivals)]

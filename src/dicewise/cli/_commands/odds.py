@@ -1,0 +1,106 @@
+"""`dicewise odds`: how likely is this bid?"""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import Annotated
+
+import typer
+
+from dicewise._errors import InputError, UnreadableMoveError
+from dicewise._text import plural, quoted
+from dicewise.cli._options import Json
+from dicewise.cli._output import print_json
+from dicewise.michigan import Bid, bid_odds, parse_bid
+from dicewise.michigan._refusals import _why_not_push
+from dicewise.michigan._rules import MAX_DICE, MAX_PLAYERS, Dice, count_matching
+from dicewise.michigan._words import faces_phrase
+
+_MOST_IN_PLAY = MAX_PLAYERS * MAX_DICE
+
+
+def command(
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="BID", help="A count and a face: 5 4, five fours, or 5 4 push 4 1."),
+    ],
+    unseen: Annotated[
+        int, typer.Option(metavar="N", help="How many dice are under the other cups.")
+    ],
+    cup: Annotated[
+        str, typer.Option(metavar="FACES", help="The dice under your cup, such as 44166.")
+    ] = "",
+    pushed: Annotated[
+        str, typer.Option(metavar="FACES", help="Every pushed die, yours and the others'.")
+    ] = "",
+    special: Annotated[
+        bool, typer.Option("--special", help="A special round: ones are not wild.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Give the exact chance that a bid is true, and that it is exact."""
+    bid, own, shown = _bid(words), _faces(cup, "--cup"), _faces(pushed, "--pushed")
+    _check_sizes(own, shown, unseen)
+    seen = shown + own
+    if bid.push:
+        if reason := _why_not_push(own, bid.push):
+            raise InputError(reason)
+        seen, unseen = shown + bid.push, unseen + len(own) - len(bid.push)
+    odds = bid_odds(bid, seen, unseen, wild=not special)
+    matching = count_matching(seen, bid.face, wild=not special)
+    if json:
+        print_json(
+            {
+                "bid": [bid.count, bid.face],
+                "matching": matching,
+                "unseen": unseen,
+                "true": float(odds.true),
+                "exact": float(odds.exact),
+                "true_fraction": str(odds.true),
+                "exact_fraction": str(odds.exact),
+            }
+        )
+        return
+    print(f"Bid:    {bid}")
+    print(f"Seen:   {faces_phrase(seen) or 'nothing'} ({matching} matching)")
+    print(f"Unseen: {plural(unseen, 'die', 'dice')}{', with your re-roll' if bid.push else ''}")
+    print(f"True:   {_chance(odds.true)}")
+    print(f"Exact:  {_chance(odds.exact)}")
+
+
+def _bid(words: list[str]) -> Bid:
+    try:
+        bid = parse_bid(" ".join(words))
+    except UnreadableMoveError:
+        raise InputError(
+            f"{quoted(' '.join(words))} is not a bid. Give a count and a face, and write dice "
+            "without spaces: dicewise odds 5 4 --cup 44166 --unseen 5"
+        ) from None
+    if not 1 <= bid.count <= _MOST_IN_PLAY:
+        raise InputError(f"A bid's count runs from 1 to {_MOST_IN_PLAY}, not {quoted(bid.count)}.")
+    return bid
+
+
+def _faces(text: str, option: str) -> Dice:
+    digits = re.sub(r"[\s,;()\[\]]", "", unicodedata.normalize("NFKC", text))
+    if not re.fullmatch("[1-6]*", digits):
+        raise InputError(f"{option} takes faces from 1 to 6, such as 44166, not {quoted(text)}.")
+    return tuple(map(int, digits))
+
+
+def _check_sizes(cup: Dice, pushed: Dice, unseen: int) -> None:
+    if len(cup) > MAX_DICE:
+        raise InputError(f"A cup holds at most {MAX_DICE} dice, not {len(cup)}.")
+    if unseen < 0:
+        raise InputError(f"--unseen is a number of dice, so it cannot be {quoted(unseen)}.")
+    if (total := len(cup) + len(pushed) + unseen) > _MOST_IN_PLAY:
+        raise InputError(f"A game has at most {_MOST_IN_PLAY} dice, not {quoted(total)}.")
+
+
+def _chance(chance: Fraction) -> str:
+    """A percentage that never rounds to a certainty, and the fraction."""
+    if chance in (0, 1):
+        return "100% (certain)" if chance else "0% (impossible)"
+    percent = f"{float(chance):.1%}"
+    percent = {"0.0%": "under 0.1%", "100.0%": "over 99.9%"}.get(percent, percent)
+    return f"{percent} ({chance})"
