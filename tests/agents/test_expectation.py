@@ -23,7 +23,7 @@ def test_it_raises_to_the_face_with_the_most_to_spare():
 
 
 def test_it_pushes_its_matches_when_a_plain_raise_falls_short():
-    assert reply((4, 4, 1, 2, 3, 3), Bid(5, 4)) == Bid(6, 4, push=(1, 4, 4))
+    assert reply((6, 6, 1, 2, 3, 4), Bid(5, 6)) == Bid(6, 6, push=(1, 6, 6))
 
 
 def test_it_passes_with_dice_all_alike_and_believes_no_other_pass():
