@@ -1,0 +1,134 @@
+"""The one place that turns a POLICY argument into a policy."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath, read_text
+from dicewise._text import listing, quoted, suggestion
+from dicewise._usercode import names_code
+from dicewise.pig._games import load_rules
+from dicewise.pig._rules import Rules
+from dicewise.pig.policies._built_in import DecisionTable, HoldAt, HoldTable, KeepPace, Optimal
+from dicewise.pig.policies._function import TIME_LIMIT, Function, FunctionPolicy, GuestPolicy
+from dicewise.pig.policies._policy import Policy
+from dicewise.pig.policies._saved import policy_from_json, roll_again
+from dicewise.pig.policies._table_text import Row, check_table, parse_table
+
+Table = Iterable[Iterable[Any]]
+PolicySpec = StrPath | Policy | Function | Table
+
+MAX_MEGABYTES = 30
+
+_NAMED = {"optimal": Optimal, "keep-pace": KeepPace}
+_HOLD_AT = re.compile(r"hold-at-([0-9]{1,9})")
+
+
+def load_policy(
+    spec: PolicySpec, rules: StrPath | Rules, *, time_limit: float = TIME_LIMIT
+) -> Policy:
+    """The policy that `spec` names, for the game `rules`.
+
+    That is `optimal`, `hold-at-N`, `keep-pace`, `FILE.py:NAME`, or the path of a hold table or a
+    saved policy; or, from Python, a function or a table itself. FILE.py runs in a child process
+    with the user's rights. It gets `time_limit` seconds to load, and as long for one choice or for
+    all of `decisions`. Its failures are raised as `InputError`.
+    """
+    rules = load_rules(rules)
+    if isinstance(spec, Policy):
+        if spec.rules == rules:
+            return spec
+        if spec.rules.goal != rules.goal:
+            raise InputError(f"{spec.name} is a policy for {spec.rules}, not for {rules}.")
+        return DecisionTable(spec.name, rules, spec.decisions)
+    if callable(spec):
+        return FunctionPolicy(spec, rules)
+    if isinstance(spec, str):
+        word = spec.strip().lower()
+        if word in _NAMED:
+            return _NAMED[word](rules)
+        if found := _HOLD_AT.fullmatch(word):
+            return HoldAt(rules, int(found[1]))
+    if isinstance(spec, str | os.PathLike) and names_code(os.fspath(spec)):
+        return GuestPolicy(os.fspath(spec), rules, time_limit)
+    name, table, runs = _read(spec)
+    with _blaming(name):
+        if len(table) != rules.goal:
+            raise InputError(
+                f"the table has {len(table)} rows and columns, and {rules} needs {rules.goal}. "
+                f"If it is meant for a goal of {len(table)}, say --goal {len(table)}."
+            )
+        policy = HoldTable(name, rules, table)
+        return DecisionTable(name, rules, roll_again(policy.decisions, runs)) if runs else policy
+
+
+def table_goal(spec: PolicySpec) -> int | None:
+    """The goal that a table or a loaded policy is made for. Other policies suit any goal."""
+    if isinstance(spec, Policy):
+        return spec.rules.goal
+    if callable(spec) or (isinstance(spec, str) and _is_built_in(spec.strip().lower())):
+        return None
+    if isinstance(spec, str | os.PathLike) and names_code(os.fspath(spec)):
+        return None
+    return len(_read(spec)[1])
+
+
+def _is_built_in(word: str) -> bool:
+    return word in _NAMED or _HOLD_AT.fullmatch(word) is not None
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _read(spec: StrPath | Table) -> tuple[str, list[list[int]], Any]:
+    """A table's name, its cells, and the runs in which it rolls again."""
+    if not isinstance(spec, str | os.PathLike):
+        with _blaming("table"):
+            return "table", _from_rows(spec), []
+    name = os.fspath(spec)
+    path = os.path.expanduser(name)  # noqa: PTH111 - pathlib's raises for an unknown user
+    if not os.path.lexists(path):
+        choices = ["optimal", "hold-at-N", "keep-pace", "FILE.py:NAME", "the path of a hold table"]
+        raise InputError(
+            f"There is no policy or file called {quoted(name)}."
+            f"{suggestion(name, [*_NAMED, 'hold-at-20'])} Choose {listing(choices)}."
+        )
+    if Path(path).suffix.lower() == ".npy":
+        with _blaming(name):
+            return name, _from_rows(_read_npy(path)), []
+    text = read_text(path, MAX_MEGABYTES)
+    with _blaming(name):
+        if not text.lstrip().startswith("{"):
+            return name, parse_table(text), []
+        rows, runs = policy_from_json(text)
+        return name, _from_rows(rows), runs
+
+
+def _from_rows(table: Any) -> list[list[int]]:
+    if hasattr(table, "to_numpy"):
+        table = table.to_numpy()  # Iterating over a DataFrame gives its labels.
+    try:
+        return check_table([Row([str(cell) for cell in row]) for row in table])
+    except TypeError:
+        raise InputError("a hold table is a list of rows, each a list of numbers.") from None
+
+
+def _read_npy(path: str) -> Any:
+    import numpy as np
+
+    try:
+        array = np.lib.format.open_memmap(path, mode="r")
+    except (OSError, ValueError):
+        raise InputError("it is not an array of numbers saved by numpy.save.") from None
+    if array.ndim != 2 or array.nbytes > MAX_MEGABYTES * 1e6:
+        raise InputError(f"the array has shape {array.shape}, which is not that of a hold table.")
+    return array.tolist()

@@ -1,0 +1,79 @@
+"""What every policy shares: the rules come first, and it can be written out state by state."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath, write_text
+from dicewise.pig._rules import Rules
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Decisions = NDArray[np.bool_]
+
+# Writing a policy out takes a byte for each of goal³ states.
+MAX_TABLE_GOAL = 500
+
+
+class Policy(ABC):
+    """A choice to roll or hold for every state of one game. `load_policy` makes one."""
+
+    def __init__(self, name: str, rules: Rules) -> None:
+        self.name = name
+        self.rules = rules
+
+    def __repr__(self) -> str:
+        return f"<Policy {self.name} for {self.rules}>"
+
+    def rolls(self, score: int, opponent: int, turn_total: int) -> bool:
+        """Whether to roll. Every policy rolls at a turn total of 0, and holds once that wins."""
+        if not self.rules.can_roll(score, turn_total):
+            return False
+        return not self.rules.can_hold(turn_total) or self._chooses(score, opponent, turn_total)
+
+    def new_game(self, seed: int) -> None:  # noqa: B027 - most policies have nothing to do
+        """Seed a user's function that draws random numbers, so that a game repeats."""
+
+    def close(self) -> None:  # noqa: B027
+        """End the process that runs a user's function. It starts again if needed."""
+
+    @cached_property
+    def decisions(self) -> "Decisions":
+        """`rolls` for every state, as a read-only array indexed [score, opponent, turn total]."""
+        import numpy as np
+
+        goal = self.rules.goal
+        if goal > MAX_TABLE_GOAL:
+            raise InputError(
+                f"A policy can be written out for goals up to {MAX_TABLE_GOAL}, not {goal:,}."
+            )
+        score, _, turn_total = np.ogrid[:goal, :1, :goal]
+        decisions: Decisions = self._tabulate() & (score + turn_total < goal)
+        decisions[..., 0] = True
+        decisions.flags.writeable = False
+        return decisions
+
+    @cached_property
+    def hold(self) -> "NDArray[np.int64]":
+        """The hold table: for each [score, opponent], the smallest turn total that it holds at."""
+        import numpy as np
+
+        first_hold = self.decisions.argmin(axis=2)
+        return np.where(first_hold == 0, self.rules.goal, first_hold).astype(np.int64)
+
+    def save(self, path: StrPath) -> None:
+        """Write the whole policy as JSON, which `load_policy` reads back."""
+        from dicewise.pig.policies._saved import policy_to_json
+
+        write_text(path, policy_to_json(self))
+
+    @abstractmethod
+    def _chooses(self, score: int, opponent: int, turn_total: int) -> bool:
+        """Whether to roll, where the rules allow both choices."""
+
+    @abstractmethod
+    def _tabulate(self) -> "Decisions":
+        """`_chooses` for every state. What it says where there is no choice is ignored."""
