@@ -1,0 +1,146 @@
+"""Many games at once, as arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dicewise._errors import IllegalMoveError, InputError
+from dicewise._seeds import derive_seed, draw_seed
+from dicewise.michigan import Rules
+from dicewise.michigan._rules import check_table_size, rule_set
+from dicewise.michigan.batch import _kernels
+from dicewise.michigan.batch._compiled import new_games
+from dicewise.michigan.batch._encoding import Encoding
+from dicewise.michigan.batch._position import NOBODY, faces_of
+
+MAX_GAMES = 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Turns:
+    """Each game's next decision, and what the last step paid. Each array has a row a game."""
+
+    seat: NDArray[np.int8]
+    """The seat on turn."""
+    observation: NDArray[np.int8]
+    """What that seat sees."""
+    move_mask: NDArray[np.bool_]
+    push_mask: NDArray[np.bool_]
+    """The pushes that may go with any legal bid. Push 0, which is none, is always there."""
+    reward: NDArray[np.float32]
+    """A column a seat. When a game ends, 1 for the winner; the others share -1."""
+    winner: NDArray[np.int8]
+    """The winner of the game that the last step ended, or -1."""
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        """Where a game has just ended. The row already shows the start of the next."""
+        return self.winner >= 0
+
+
+class Batch:
+    """Full Michigan games that step together. A game that ends is replaced at once by a new one.
+
+    Each game has a generator of its own, so a seed gives the same games on any number of cores.
+    """
+
+    def __init__(
+        self,
+        games: int,
+        *,
+        players: int = 2,
+        dice: int = 5,
+        rules: str | Rules = "michigan",
+        seed: int | None = None,
+    ) -> None:
+        check_table_size(players, dice)
+        if not 1 <= games <= MAX_GAMES:
+            raise InputError(f"A batch holds 1 to {MAX_GAMES:,} games, not {games:,}.")
+        self.seed = draw_seed() if seed is None else seed
+        self.rules = rule_set(rules)
+        self.encoding = Encoding(players=players, dice=dice)
+        self._games = new_games(games, players, dice, self.rules, derive_seed(self.seed, "batch"))
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def __repr__(self) -> str:
+        return (
+            f"Batch({len(self)}, players={self.encoding.players}, dice={self.encoding.dice}, "
+            f"rules={self.rules.name!r}, seed={self.seed})"
+        )
+
+    def turns(self) -> Turns:
+        """The decisions that are waiting. Nothing is played, so nothing is paid."""
+        turns = self._blank_turns()
+        turns.seat[:], turns.winner[:] = self._games["turn"], NOBODY
+        _kernels.describe(
+            self._games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
+        )
+        return turns
+
+    def step(self, moves: ArrayLike, pushes: ArrayLike | None = None) -> Turns:
+        """Make one move in every game. A push is ignored unless its move is a bid.
+
+        If any move is illegal, this raises `IllegalMoveError` and no game changes.
+        """
+        moves = self._numbers(moves, "moves")
+        pushes = np.zeros_like(moves) if pushes is None else self._numbers(pushes, "pushes")
+        row = _kernels.first_illegal(self._games, moves, pushes)
+        if row != NOBODY:
+            raise IllegalMoveError(
+                f"In game {row}, the masks do not allow move {moves[row]} with push {pushes[row]}."
+            )
+        turns = self._blank_turns()
+        _kernels.step(
+            self._games,
+            moves,
+            pushes,
+            turns.seat,
+            turns.observation,
+            turns.move_mask,
+            turns.push_mask,
+            turns.reward,
+            turns.winner,
+        )
+        return turns
+
+    def random_moves(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Moves and pushes for `step`: any legal move and, with a bid, any push or none."""
+        moves, pushes = np.empty((2, len(self)), np.int64)
+        _kernels.choose_randomly(self._games, moves, pushes)
+        return moves, pushes
+
+    def play_randomly(self, steps: int) -> NDArray[np.int64]:
+        """Take this many steps of `random_moves` in compiled code. Return each seat's wins."""
+        if steps < 0:
+            raise InputError(f"The number of steps is 0 or more, not {steps}.")
+        wins = np.zeros((len(self), self.encoding.players), np.int64)
+        _kernels.play_randomly(self._games, steps, wins)
+        total: NDArray[np.int64] = wins.sum(axis=0)
+        return total
+
+    def cups(self, game: int) -> tuple[tuple[int, ...], ...]:
+        """Every seat's hidden dice in one game. No player may be shown this."""
+        return tuple(map(faces_of, self._games["cups"][game, : self.encoding.players].tolist()))
+
+    def _numbers(self, values: ArrayLike, what: str) -> NDArray[np.int64]:
+        array = np.asarray(values)
+        if array.shape != (len(self),) or array.dtype.kind not in "iu":
+            raise InputError(
+                f"The {what} must be {len(self)} whole numbers, one a game, "
+                f"not an array of {array.dtype} with shape {array.shape}."
+            )
+        return np.ascontiguousarray(array, np.int64)
+
+    def _blank_turns(self) -> Turns:
+        games, encoding = len(self), self.encoding
+        return Turns(
+            seat=np.empty(games, np.int8),
+            observation=np.empty((games, encoding.observation_size), np.int8),
+            move_mask=np.zeros((games, encoding.moves), np.bool_),
+            push_mask=np.zeros((games, encoding.pushes), np.bool_),
+            reward=np.zeros((games, encoding.players), np.float32),
+            winner=np.empty(games, np.int8),
+        )

@@ -1,0 +1,105 @@
+"""Between the readable engine's views and moves, and the batch engine's numbers."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewise._errors import IllegalMoveError, InputError
+from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
+from dicewise.michigan._rules import check_table_size
+from dicewise.michigan.batch import _kernels
+from dicewise.michigan.batch._numbering import (
+    CHALLENGE,
+    CHALLENGE_EARLIER,
+    EXACT,
+    FIRST_BID,
+    FORFEIT,
+    PASS,
+)
+from dicewise.michigan.batch._position import POSITION, position_of
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Encoding:
+    """The arrays of one size of table. A policy trained on a `Batch` plays a `View` through it."""
+
+    players: int = 2
+    dice: int = 5
+
+    def __post_init__(self) -> None:
+        check_table_size(self.players, self.dice)
+
+    @property
+    def moves(self) -> int:
+        """The length of a move mask."""
+        return FIRST_BID + 6 * self.players * self.dice
+
+    @property
+    def pushes(self) -> int:
+        """The length of a push mask."""
+        return 1 << self.dice
+
+    @property
+    def observation_size(self) -> int:
+        return _kernels.FIRST_SEAT + self.players * _kernels.SEAT_FIELDS
+
+    @property
+    def observation_high(self) -> int:
+        """No entry of an observation is above this, or below zero."""
+        return max(6, self.players * self.dice)
+
+    def encode(self, view: View) -> tuple[NDArray[np.int8], NDArray[np.bool_], NDArray[np.bool_]]:
+        """A view's observation, move mask and push mask. Off turn, the masks are all false."""
+        if (view.players, view.starting_dice) != (self.players, self.dice):
+            raise InputError(
+                f"This encoding is for {self.players} players with {self.dice} dice, "
+                f"not {view.players} with {view.starting_dice}."
+            )
+        position, games = position_of(view), np.zeros(1, POSITION)
+        for field in fields(position):
+            value = getattr(position, field.name)
+            if isinstance(value, list):
+                games[field.name][0, : len(value)] = value
+            else:
+                games[field.name] = value
+        observation = np.empty((1, self.observation_size), np.int8)
+        moves, pushes = np.zeros((1, self.moves), np.bool_), np.zeros((1, self.pushes), np.bool_)
+        _kernels.describe(games, np.array([view.seat], np.int8), observation, moves, pushes)
+        on_turn = view.turn == view.seat
+        return observation[0], moves[0] & on_turn, pushes[0] & on_turn
+
+    def decode(self, view: View, move: int, push: int = 0) -> Move:
+        """The move that these numbers stand for. Raises `IllegalMoveError` unless it is legal."""
+        move, push = int(move), int(push)
+        if move == FORFEIT:
+            return Forfeit("gave up a die")
+        decoded: Move
+        if move >= FIRST_BID:
+            if push < 0 or push >> len(view.cup):
+                raise IllegalMoveError(f"Push {push} names a die that is not under the cup.")
+            count, face = divmod(move - FIRST_BID, 6)
+            pushed = tuple(die for place, die in enumerate(view.cup) if push >> place & 1)
+            decoded = Bid(count + 1, face + 1, pushed)
+        elif move in (PASS, EXACT):
+            decoded = Pass() if move == PASS else Exact()
+        elif 0 <= move < len(view.challengeable):
+            decoded = Challenge(view.challengeable[move].seat)
+        else:
+            raise IllegalMoveError(f"Move {move} is not open to you here.")
+        view.check(decoded)
+        return decoded
+
+    def number(self, view: View, move: Move) -> tuple[int, int]:
+        """The move and push numbers of a legal move."""
+        if isinstance(move, Forfeit):
+            return FORFEIT, 0
+        view.check(move)
+        if isinstance(move, Bid):
+            push = sum(
+                (1 << move.push.count(face)) - 1 << view.cup.index(face) for face in set(move.push)
+            )
+            return FIRST_BID + 6 * (move.count - 1) + move.face - 1, push
+        if isinstance(move, Challenge):
+            return CHALLENGE if move.seat == view.history[-1].seat else CHALLENGE_EARLIER, 0
+        return PASS if isinstance(move, Pass) else EXACT, 0
