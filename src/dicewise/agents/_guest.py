@@ -1,17 +1,22 @@
 """A user's class, FILE.py:NAME, kept in a child process so that it can only hurt itself."""
 
+import gc
 import logging
 import random
 import sys
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from dicewise._child import Child, ChildError
+from dicewise._child import START_SECONDS, Child, ChildError
 from dicewise._errors import InputError
 from dicewise._text import printable
 from dicewise._usercode import describe_error, load_code, split_spec
 from dicewise.agents._agent import BaseAgent, call_hook, watches
 from dicewise.agents._referee import ask
-from dicewise.michigan import Forfeit, Move, View
+from dicewise.michigan import Forfeit, Move, Showdown, View
 
 MOVE_SECONDS = 5.0
 
@@ -19,7 +24,11 @@ _log = logging.getLogger("dicewise")
 
 
 class GuestAgent(BaseAgent):
-    """Stands in for the user's agent, and builds it afresh after a crash or a time-out."""
+    """Stands in for the user's agent, and builds it afresh after a crash or a time-out.
+
+    A crash or a time-out off turn costs the agent its next move. A hook that only raises is
+    reported, and costs nothing.
+    """
 
     def __init__(self, spec: str, move_seconds: float = MOVE_SECONDS) -> None:
         super().__init__()
@@ -27,42 +36,65 @@ class GuestAgent(BaseAgent):
         self._spec = spec
         self._seconds = move_seconds
         self._seed = 0
+        self._owed: Forfeit | None = None
+        self._showdowns: tuple[Showdown, ...] = ()  # Those that the child already has.
         self._warned: set[str] = set()
         try:
             self._child = Child(_Host, f"{path.resolve()}:{name}")
-            self.learns, self._watches = self._child.call("traits", seconds=move_seconds)
+            self.learns, self._watches = self._child.call("traits", seconds=START_SECONDS)
         except ChildError as error:
             raise InputError(f"{spec} does not load: it {error}.") from None
 
     def new_game(self, seed: int) -> None:
-        self._seed = seed
-        self._off_turn("new_game", seed)
+        self._seed, self._owed = seed, None
+        self._off_turn("new_game")
 
     def observe(self, view: View) -> None:
-        if self._watches:
+        if self._watches and not self._owed:
             self._off_turn("observe", view)
 
     def act(self, view: View) -> Move:
+        if owed := self._owed:
+            self._owed = None
+            return owed
         try:
             move: Move = self._call("act", view)
         except (ChildError, InputError) as error:
             return Forfeit(str(error))
         return move
 
+    def forget(self) -> None:
+        """Become a new agent, with its file run afresh, without the cost of a new process."""
+        if self._child.alive:
+            with suppress(ChildError, InputError):
+                self._child.call("forget", seconds=START_SECONDS)
+                return
+        self._child.close()  # The next call starts another.
+
     def close(self) -> None:
         if self._child.alive:
             self._off_turn("close")
         self._child.close()
 
-    def _call(self, method: str, *args: object) -> Any:
-        if self._child.pid is None and method != "new_game":
+    def _call(self, method: str, view: View | None) -> Any:
+        if method == "new_game" or self._child.pid is None:
+            self._showdowns = ()
             self._child.call("new_game", self._seed, seconds=self._seconds)
-        return self._child.call(method, *args, seconds=self._seconds)
+        if view is None:
+            return self._child.call(method, seconds=self._seconds) if method == "close" else None
+        # Sending every showdown with every move would take time in the square of a game's length.
+        known = len(self._showdowns)
+        known = known if view.showdowns[:known] == self._showdowns else 0
+        self._showdowns = view.showdowns
+        news = replace(view, showdowns=view.showdowns[known:])
+        return self._child.call(method, news, known, seconds=self._seconds)
 
-    def _off_turn(self, hook: str, *args: object) -> None:
+    def _off_turn(self, hook: str, view: View | None = None) -> None:
         try:
-            self._call(hook, *args)
+            self._call(hook, view)
         except (ChildError, InputError) as error:
+            if not self._child.alive:
+                self._owed = Forfeit(f"{hook} {error}")
             if hook not in self._warned:
                 self._warned.add(hook)
                 _log.warning("%s", printable(f"{self._spec}: {hook} {error}"))
@@ -72,34 +104,76 @@ class _Host:
     """The child's side."""
 
     def __init__(self, spec: str) -> None:
-        name = spec.rpartition(":")[2]
-        kind = load_code(spec)
-        if not callable(getattr(kind, "act", None)):
-            raise InputError(f"{name} is not an agent: that is a class with a method act(view).")
-        _seed_globals(0)
-        try:
-            self._agent = kind()
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{name}() cannot be built: {describe_error(error)}") from None
+        self._spec = spec
+        self._showdowns: tuple[Showdown, ...] = ()
+        self._path, self._name = split_spec(spec)
+        self._own_modules = set(sys.modules)
+        with suppress(OSError):
+            if b"numpy" in self._path.read_bytes():
+                import_module("numpy")  # Imported in mid-game, it would miss that game's seed.
+        self._build()
 
     def traits(self) -> tuple[bool, bool]:
         return bool(getattr(self._agent, "learns", False)), watches(self._agent)
 
     def new_game(self, seed: int) -> None:
-        _seed_globals(seed)
+        seed_globals(seed)
         call_hook(self._agent, "new_game", seed)
 
-    def observe(self, view: View) -> None:
-        call_hook(self._agent, "observe", view)
+    def observe(self, news: View, known: int) -> None:
+        call_hook(self._agent, "observe", self._whole(news, known))
 
-    def act(self, view: View) -> Move:
-        return ask(self._agent, view)
+    def act(self, news: View, known: int) -> Move:
+        return ask(self._agent, self._whole(news, known))
 
     def close(self) -> None:
         call_hook(self._agent, "close")
 
+    def forget(self) -> None:
+        """Memory may also be kept in a class, the file's globals, or a module beside the file."""
+        with suppress(Exception):
+            self.close()
+        del self._agent
+        for name in set(sys.modules) - self._own_modules:
+            if _is_beside(name, self._path.parent):
+                del sys.modules[name]
+        self._build()
+        gc.collect()
 
-def _seed_globals(seed: int) -> None:
+    def _build(self) -> None:
+        seed_globals(0)
+        kind = load_code(self._spec)
+        if not callable(kind) or not callable(getattr(kind, "act", None)):
+            raise InputError(
+                f"{self._name} is not an agent: that is a class with a method act(view)."
+            )
+        seed_globals(0)
+        try:
+            self._agent = kind()
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{self._name}() cannot be built: {describe_error(error)}") from None
+
+    def _whole(self, news: View, known: int) -> View:
+        self._showdowns = self._showdowns[:known] + news.showdowns
+        return replace(news, showdowns=self._showdowns)
+
+
+def _is_beside(module: str, folder: Path) -> bool:
+    """Whether a module is Python source that was imported from `folder`."""
+    spec = getattr(sys.modules[module], "__spec__", None)
+    places = [
+        getattr(spec, "origin", None),
+        *(getattr(spec, "submodule_search_locations", 0) or ()),
+    ]
+    top = folder / module.partition(".")[0]
+    return not module.startswith("dicewise.") and any(
+        Path(place).with_suffix("").is_relative_to(top)
+        for place in places
+        if place and Path(place).suffix in ("", ".py")
+    )
+
+
+def seed_globals(seed: int) -> None:
     """Most agents use `random` or `numpy.random` directly, and a seed must repeat them too."""
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):

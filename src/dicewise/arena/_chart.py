@@ -1,0 +1,76 @@
+"""A result as a picture: ratings, the cross-table and styles, with one row for each agent."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from dicewise._figures import BLUE, GREY, drawing, plain_label
+from dicewise.arena._contest import Contest
+from dicewise.arena._report import headline, ranking
+
+if TYPE_CHECKING:
+    from dicewise.arena._result import Result, Standing
+
+
+def chart(result: "Result", contest: Contest) -> Figure:
+    order = ranking(result)
+    agents = [result.agents[number] for number in order]
+    names = [plain_label(f"{rank}. {agent.label}") for rank, agent in enumerate(agents, 1)]
+    widths = [3.2, max(2.4, 0.5 * len(agents)), max(2.4, 0.75 * len(contest.habits))]
+    width = sum(widths) + 0.6 + 0.08 * max(map(len, names))
+    with drawing(width, 1.7 + 0.42 * len(agents)) as figure:
+        ratings, cross, styles = figure.subplots(1, 3, sharey=True, width_ratios=widths)
+        _draw_ratings(ratings, agents)
+        _draw_cross_table(cross, agents, order)
+        _draw_styles(styles, agents, contest)
+        ratings.set_yticks(range(len(agents)), names)
+        figure.suptitle(headline(result, contest), parse_math=False)
+    return figure
+
+
+def _draw_ratings(axes: Axes, agents: Sequence["Standing"]) -> None:
+    rows = range(len(agents))
+    lows, highs = zip(*(agent.rating_interval for agent in agents), strict=True)
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    axes.hlines(rows, lows, highs, color=BLUE, linewidth=2)
+    axes.plot([agent.rating for agent in agents], rows, "o", color=BLUE, markersize=5)
+    axes.set(title="Rating, with 95% interval", xlabel="Elo")
+    axes.grid(axis="y")
+
+
+def _draw_cross_table(axes: Axes, agents: Sequence["Standing"], order: Sequence[int]) -> None:
+    cells = [[part and part.rate for part in (a.against[r] for r in order)] for a in agents]
+    rates = np.array(cells, float)
+    _draw_grid(axes, rates, rates, [".0%"] * len(agents), "RdBu")
+    axes.set_xticks(range(len(agents)), [str(rank) for rank, _ in enumerate(agents, 1)])
+    axes.set(title="Share of wins", xlabel="against")
+
+
+def _draw_styles(axes: Axes, agents: Sequence["Standing"], contest: Contest) -> None:
+    habits = contest.habits
+    rates = np.array([[agent.style[name] for name in habits] for agent in agents], float)
+    shades = 0.6 * rates / np.maximum(np.nan_to_num(rates).max(axis=0), 1e-9)
+    _draw_grid(axes, rates, shades, [habit.shown_as for habit in habits.values()], "Greys")
+    axes.set_xticks(range(len(habits)), [name.replace("_", "\n") for name in habits], size=8)
+    axes.set(title="Style")
+
+
+def _draw_grid(
+    axes: Axes,
+    values: NDArray[np.float64],
+    shades: NDArray[np.float64],
+    forms: Sequence[str],
+    colours: str,
+) -> None:
+    image = axes.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto")
+    for (row, column), value in np.ndenumerate(values):
+        if not np.isnan(value):
+            is_dark = np.mean(image.cmap(shades[row, column])[:3]) < 0.45
+            text, ink = format(value, forms[column]), "white" if is_dark else "black"
+            axes.text(column, row, text, ha="center", va="center", size=9, color=ink)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)

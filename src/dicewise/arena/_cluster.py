@@ -1,0 +1,230 @@
+"""Playing batches on a Dask cluster.
+
+A Dask task hands its batch to a child process of that worker, the same as a local job. So every
+thread of a worker fills a core, and agents share no state with each other or with the worker.
+Dask runs a lost task again, and since a batch always gives the same games, that is harmless.
+"""
+
+import logging
+import os
+import pickle
+import secrets
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from distributed import Client, get_worker
+
+from dicewise import __version__
+from dicewise._errors import DicewiseError, InputError
+from dicewise._files import MEGABYTE
+from dicewise._text import shorten
+from dicewise.arena._dealer import Dealer
+from dicewise.arena._plan import Batch, Plan
+from dicewise.arena._workers import Games, Worker, Workers, pack
+
+MAX_MEGABYTES = 500
+
+_CONNECT_SECONDS = 10
+# A client that is killed never says that its run is over, so workers tidy up after a silence.
+_IDLE_SECONDS = 120
+
+_log = logging.getLogger("dicewise")
+
+
+@dataclass(frozen=True, slots=True)
+class _Parcel:
+    """All that a worker needs for a run. Files and `folder` go by their paths on the client."""
+
+    run: str
+    version: str
+    plan: bytes
+    folder: str
+    files: dict[str, bytes]
+
+
+class Cluster:
+    """Sends batches to a scheduler, except those of learners, which stay with `local`."""
+
+    def __init__(self, scheduler: Any, plan: Plan, files: Sequence[Path], local: Workers) -> None:
+        if sum(file.stat().st_size for file in files) > MAX_MEGABYTES * MEGABYTE:
+            raise InputError(f"The agents' files are more than the limit of {MAX_MEGABYTES} MB.")
+        self._scheduler, self._plan, self._local = scheduler, plan, local
+        self._parcel = _Parcel(
+            run=secrets.token_hex(8),
+            version=__version__,
+            plan=pack(_relocated(plan)),
+            folder=_inside(Path.cwd()).as_posix(),
+            files={_inside(file).as_posix(): file.read_bytes() for file in files},
+        )
+        self._tasks: set[Any] = set()
+        self._stack = ExitStack()
+        self._submitted = 0
+        self.size = 1
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            client = self._scheduler
+            if not isinstance(client, Client):
+                client = stack.enter_context(_connect(client))
+            self._client = client
+            self._check_workers()
+            # The result of a task, unlike scattered data, comes back after its worker dies.
+            self._sent = client.submit(_keep, self._parcel, pure=False)
+            stack.callback(self._leave)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def submit(self, batch: Batch) -> Future[Games]:
+        if self._plan.has_learner(batch.table):
+            self.size = max(self.size, self._local.size)
+            return self._local.submit(batch)
+        future: Future[Games] = Future()
+        try:
+            if self._submitted % (2 * self.size) == 0:  # Workers come and go.
+                self.size = max(1, sum(self._client.nthreads().values()))
+            task = self._client.submit(_play, self._sent, batch, pure=False)
+        except Exception as error:
+            raise _failure(error) from error
+        self._submitted += 1
+        self._tasks.add(task)
+        task.add_done_callback(lambda done: self._collect(done, future))
+        return future
+
+    def _collect(self, task: Any, future: Future[Games]) -> None:
+        try:
+            future.set_result(task.result())
+        except BaseException as error:
+            future.set_exception(_failure(error))
+        self._tasks.discard(task)
+        task.release()
+
+    def _check_workers(self) -> None:
+        if not self._client.nthreads():
+            _log.warning("The cluster has no workers yet. Waiting for one.")
+
+    def _leave(self) -> None:
+        with suppress(Exception):  # The cluster may be gone, and then there is nothing to tidy.
+            if self._client.status == "running":
+                self._client.cancel([*self._tasks.copy(), self._sent])
+                self._client.run(_finish, self._parcel.run, on_error="ignore")
+
+
+def _connect(address: Any) -> Client:
+    # With no address at all, Dask would start a cluster of its own.
+    if not address or (isinstance(address, str) and not address.strip()):
+        raise InputError("A scheduler's address is like tcp://127.0.0.1:8786, and not empty.")
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+
+
+def _failure(error: BaseException) -> DicewiseError:
+    if isinstance(error, DicewiseError):
+        return type(error)(f"On the cluster: {error}")
+    detail = shorten(" ".join(str(error).split()), 300)
+    return DicewiseError(
+        f"The cluster failed ({type(error).__name__}: {detail}). Check that the scheduler is up, "
+        f"and that it and every worker have dicewise {__version__}."
+    )
+
+
+def _inside(path: Path) -> Path:
+    """Where a file of the client's goes, in a worker's copy of its folders."""
+    return path.relative_to(path.anchor)
+
+
+def _relocated(plan: Plan) -> Plan:
+    """With paths from the current folder, which a worker stands in the copy of."""
+
+    def move(path: Path) -> Path:
+        return Path(os.path.relpath(_inside(path), _inside(Path.cwd())))
+
+    entrants = [
+        replace(e, source=plan.contest.relocate(e.source, move)) if isinstance(e.source, str) else e
+        for e in plan.entrants
+    ]
+    return replace(plan, entrants=tuple(entrants))
+
+
+# The rest runs on the cluster.
+
+_lock = threading.Lock()
+_outposts: set["_Outpost"] = set()
+
+
+class _Outpost:
+    """One child process on a Dask worker, with its own copy of the run's files."""
+
+    def __init__(self, parcel: _Parcel) -> None:
+        self.run = parcel.run
+        self.timer: threading.Timer | None = None  # Running while the outpost is idle.
+        self._root = TemporaryDirectory(prefix="dicewise-", dir=get_worker().local_directory)
+        for name, content in parcel.files.items():
+            path = Path(self._root.name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        folder = Path(self._root.name, parcel.folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        self.worker = Worker(_dealer_in, folder, parcel.plan)
+
+    def close(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+            self.worker.close()
+        else:
+            self.worker.kill()
+        self._root.cleanup()
+
+
+def _dealer_in(folder: Path, plan: bytes) -> Dealer:
+    os.chdir(folder)
+    return Dealer(pickle.loads(plan))
+
+
+def _keep(parcel: _Parcel) -> _Parcel:
+    return parcel
+
+
+def _play(parcel: _Parcel, batch: Batch) -> Games:
+    if parcel.version != __version__:
+        raise InputError(f"a worker has dicewise {__version__}, and this is {parcel.version}.")
+    with _lock:
+        outpost = next((o for o in _outposts if o.run == parcel.run and o.timer), None)
+        if outpost and outpost.timer:
+            outpost.timer.cancel()
+            outpost.timer = None
+        else:
+            _outposts.add(outpost := _Outpost(parcel))
+    try:
+        return outpost.worker.play(batch)
+    finally:
+        with _lock:
+            outpost.timer = threading.Timer(_IDLE_SECONDS, _retire, [outpost])
+            outpost.timer.daemon = True
+            outpost.timer.start()
+
+
+def _retire(outpost: _Outpost) -> None:
+    with _lock:
+        if outpost.timer is not threading.current_thread() or outpost not in _outposts:
+            return
+        _outposts.remove(outpost)
+    outpost.close()
+
+
+def _finish(run: str) -> None:
+    with _lock:
+        done = [outpost for outpost in _outposts if outpost.run == run]
+        _outposts.difference_update(done)
+    for outpost in done:  # Not on the worker's event loop, which an agent's `close` could stall.
+        threading.Thread(target=outpost.close, daemon=True).start()

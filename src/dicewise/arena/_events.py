@@ -1,0 +1,212 @@
+"""The two kinds of experiment: a match at one table, and a tournament at every possible one."""
+
+import os
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from math import comb
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dicewise import michigan, pig
+from dicewise._errors import InputError, require_extra
+from dicewise._files import StrPath, check_writable
+from dicewise._seeds import draw_seed
+from dicewise._text import listing, quoted, suggestion
+from dicewise.agents._guest import MOVE_SECONDS
+from dicewise.arena._contest import Contest
+from dicewise.arena._dealer import Bench
+from dicewise.arena._entrants import Entrant, Lineup, enter
+from dicewise.arena._journal import Journal
+from dicewise.arena._michigan import Michigan
+from dicewise.arena._pig import Pig
+from dicewise.arena._plan import Plan
+from dicewise.arena._result import Result, conclude
+from dicewise.arena._run import Progress, Run, venue
+from dicewise.arena._sources import Files
+from dicewise.arena._sprt import Sprt
+from dicewise.michigan._rules import RULE_SETS, rule_set
+from dicewise.pig.policies import table_goal
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+MATCH_GAMES, SPRT_GAMES, TABLE_GAMES = 1000, 100_000, 200
+MAX_GAMES, MAX_TABLES, MAX_JOBS = 10**9, 10_000, 1024
+
+AnyRules = StrPath | michigan.Rules | pig.Rules
+
+
+def match(
+    agents: Lineup,
+    *,
+    games: int | None = None,
+    sprt: Sprt | None = None,
+    rules: AnyRules = "michigan",
+    dice: int | None = None,
+    goal: int | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    scheduler: "str | Client | None" = None,
+    record: StrPath | None = None,
+    save: StrPath | None = None,
+    files: Iterable[StrPath] = (),
+    move_seconds: float = MOVE_SECONDS,
+    progress: Progress | None = None,
+) -> Result:
+    """Seat all the agents at one table, and play each deal once from every seat.
+
+    `agents` is a list, or a dict by name. Each is a spec as on the command line, a class, a
+    function that builds an agent, or an agent to be copied. With the `rules` of a Pig game, each
+    is a policy.
+
+    `games` is 1,000 unless given. With `sprt` it is only a limit, of 100,000, and play stops once
+    the test can tell whether the first agent is better. The games go to the file `record`. The
+    run goes to the file `save`, from which the same call carries on. `files` names data that the
+    agents read, for a cluster to be sent. `progress(done, total)` is called as results come.
+    """
+    entrants = enter(agents)
+    if games is None:
+        games = SPRT_GAMES if sprt else MATCH_GAMES
+    if sprt is not None and not isinstance(sprt, Sprt):
+        raise InputError(f"`sprt` takes a test, such as Sprt(margin=0.02), not {quoted(sprt)}.")
+    event = _Event(seed, jobs, scheduler, record, save, files, move_seconds, progress)
+    contest = _contest(entrants, rules, dice, goal, move_seconds)
+    return event.hold("match", contest, entrants, len(entrants), games, sprt)
+
+
+def tournament(
+    agents: Lineup,
+    *,
+    games: int = TABLE_GAMES,
+    seats: int = 2,
+    rules: AnyRules = "michigan",
+    dice: int | None = None,
+    goal: int | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    scheduler: "str | Client | None" = None,
+    record: StrPath | None = None,
+    save: StrPath | None = None,
+    files: Iterable[StrPath] = (),
+    move_seconds: float = MOVE_SECONDS,
+    progress: Progress | None = None,
+) -> Result:
+    """A round robin: a match of `games` for every way to choose `seats` of the agents.
+
+    The other arguments are those of `match`.
+    """
+    entrants = enter(agents)
+    event = _Event(seed, jobs, scheduler, record, save, files, move_seconds, progress)
+    contest = _contest(entrants, rules, dice, goal, move_seconds)
+    return event.hold("tournament", contest, entrants, seats, games, None)
+
+
+@dataclass(frozen=True, slots=True)
+class _Event:
+    """What matches and tournaments have in common."""
+
+    seed: int | None
+    jobs: int
+    scheduler: object
+    record: StrPath | None
+    save: StrPath | None
+    files: Iterable[StrPath]
+    move_seconds: float
+    progress: Progress | None
+
+    def hold(
+        self,
+        kind: str,
+        contest: Contest,
+        entrants: tuple[Entrant, ...],
+        seats: int,
+        games: int,
+        sprt: Sprt | None,
+    ) -> Result:
+        seats = _check_seats(contest, len(entrants), seats)
+        games = _whole(games, "The number of games", 1, MAX_GAMES)
+        jobs = _whole(self.jobs, "The number of jobs", 1, MAX_JOBS)
+        self._check()
+        with closing(Bench(contest, entrants)) as bench:
+            learns = bench.learners()
+            entrants = tuple(replace(e, learns=it) for e, it in zip(entrants, learns, strict=True))
+            extra = [self.files] if isinstance(self.files, str | os.PathLike) else self.files
+            files = Files(contest, entrants, extra)
+            check_apart([self.record, self.save], files.paths)
+            with Journal(self.save, self.record) as journal:
+                seed = next(s for s in (self.seed, journal.seed, draw_seed()) if s is not None)
+                plan = Plan(contest, entrants, seats, games, int(seed), self.record is not None)
+                run = Run(plan, files, sprt, self.progress)
+                run.resume(journal, self.move_seconds)
+                if not run.finished:
+                    with venue(plan, bench, files, jobs, self.scheduler) as play:
+                        run.play(journal, play)
+        return conclude(kind, plan, run.tally, run.verdict)
+
+    def _check(self) -> None:
+        if self.seed is not None and not isinstance(self.seed, Integral):
+            raise InputError(f"The seed is a whole number, not {quoted(self.seed)}.")
+        if not (isinstance(self.move_seconds, Real) and 0 < self.move_seconds <= 86_400):
+            raise InputError(
+                f"A move's limit is above 0 s and at most a day, not {quoted(self.move_seconds)}."
+            )
+        if self.scheduler is not None:
+            require_extra("cluster", "distributed")
+        for path in (self.record, self.save):
+            if path is not None:
+                check_writable(path)
+
+
+def check_apart(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath] = ()) -> None:
+    """Refuse to write one file twice over, or to write over a file that the run reads."""
+    taken = {os.path.realpath(path) for path in inputs}
+    for path in outputs:
+        if path is not None and not Path(path).is_char_device():
+            if os.path.realpath(path) in taken:
+                raise InputError(f"{path} already has another use in this run. Name another file.")
+            taken.add(os.path.realpath(path))
+
+
+def _whole(value: object, what: str, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{what} is a whole number from {low} to {high:,}, not {quoted(value)}.")
+    return int(value)
+
+
+def _check_seats(contest: Contest, entrants: int, seats: int) -> int:
+    seats = _whole(seats, "With these agents, the number of seats", 2, entrants)
+    contest.check_seats(seats)
+    if (tables := comb(entrants, seats)) > MAX_TABLES:
+        raise InputError(
+            f"{entrants} agents make {tables:,} tables of {seats}, and the limit is {MAX_TABLES:,}."
+        )
+    return seats
+
+
+def _contest(
+    entrants: tuple[Entrant, ...],
+    rules: AnyRules,
+    dice: int | None,
+    goal: int | None,
+    move_seconds: float,
+) -> Contest:
+    name = rules.strip().lower() if isinstance(rules, str) else None
+    if isinstance(rules, michigan.Rules) or name in RULE_SETS:
+        if goal is not None:
+            raise InputError("A goal belongs to the Pig games. The Michigan game has none.")
+        chosen = rules if isinstance(rules, michigan.Rules) else rule_set(str(name))
+        return Michigan(chosen, 5 if dice is None else dice, move_seconds)
+    if name is not None and name not in pig.GAMES and not Path(str(rules)).expanduser().exists():
+        names = [*RULE_SETS, *pig.GAMES]
+        raise InputError(
+            f"There is no game or rules file called {quoted(rules)}.{suggestion(name, names)} "
+            f"Choose {listing([*names, 'a rules file'])}."
+        )
+    if dice is not None:
+        raise InputError("The number of dice belongs to the Michigan game. A Pig game has a goal.")
+    if goal is None:
+        sources: list[Any] = [entrant.source for entrant in entrants]
+        goal = next(filter(None, map(table_goal, sources)), None)
+    return Pig(pig.load_rules(rules, goal), move_seconds)

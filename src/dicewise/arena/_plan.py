@@ -1,0 +1,89 @@
+"""Every game of a run, fixed by the seed before the first is played.
+
+A *table* is a set of entrants. A *deal* is played once for each seat, and each *rotation* moves
+everyone up one. A *block* is a stretch of one table's deals, and a *batch* is one rotation of it:
+the unit of work. A batch starts with fresh players and holds each deal once, so no player meets a
+deal twice, and nothing depends on where or when a batch is played.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb
+
+from dicewise._seeds import derive_seed
+from dicewise.arena._contest import Contest, Deal
+from dicewise.arena._entrants import Entrant
+
+# Blocks start small, so that results come at once, and grow, so that players seldom reload.
+# Changing these changes what a seed gives for agents that keep state.
+_FEWEST_DEALS, _MOST_DEALS, _GROWTH = 10, 100, 4
+
+Table = tuple[int, ...]
+"""Entrants by number. A *place* is an index into it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    table: Table
+    deals: range
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    table: Table
+    deals: range
+    rotation: int
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`games` are played at each table."""
+
+    contest: Contest
+    entrants: tuple[Entrant, ...]
+    seats: int
+    games: int
+    seed: int
+    keeps_records: bool
+
+    @property
+    def tables(self) -> int:
+        return comb(len(self.entrants), self.seats)
+
+    def has_learner(self, table: Table) -> bool:
+        return any(self.entrants[number].learns for number in table)
+
+    def blocks(self) -> Iterator[Block]:
+        for table in combinations(range(len(self.entrants)), self.seats):
+            yield from self.blocks_at(table)
+
+    def blocks_at(self, table: Table) -> Iterator[Block]:
+        start, deals = 0, self._deals_in(0)
+        while start < deals:
+            stop = start + min(max(_FEWEST_DEALS, start // _GROWTH), _MOST_DEALS)
+            yield Block(table, range(start, min(stop, deals)))
+            start = stop
+
+    def batch(self, block: Block, rotation: int) -> Batch:
+        """The last deal is left out of the rotations that would make too many games."""
+        deals = range(block.deals.start, min(block.deals.stop, self._deals_in(rotation)))
+        return Batch(block.table, deals, rotation)
+
+    def deal(self, table: Table, number: int, rotation: int) -> Deal:
+        """Each table has dice of its own, so that tables are independent of each other."""
+        seed = derive_seed(self.seed, "table", *table)
+        return Deal(seed, number, derive_seed(seed, "players", number, rotation))
+
+    def seating(self, deal: Deal, rotation: int) -> list[int]:
+        """The place that sits in each seat.
+
+        Rotating never changes who follows whom, which matters in a game of challenges. So each
+        deal also draws its own order round the table.
+        """
+        others = range(1, self.seats)
+        ring = [0, *sorted(others, key=lambda p: derive_seed(deal.seed, "ring", deal.number, p))]
+        return [ring[(seat - rotation) % self.seats] for seat in range(self.seats)]
+
+    def _deals_in(self, rotation: int) -> int:
+        return len(range(rotation, self.games, self.seats))

@@ -1,0 +1,218 @@
+"""What a match or a tournament found."""
+
+import csv
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from dicewise._text import listing, spreadsheet_text
+from dicewise.arena._contest import Contest
+from dicewise.arena._intervals import Share, share
+from dicewise.arena._plan import Plan
+from dicewise.arena._sprt import Verdict
+from dicewise.arena._tally import Tally
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    """How one agent did. Intervals are 95%.
+
+    `label` is `name`, numbered if it was entered twice. `against` holds, for each agent in the
+    order given, this one's share of the games that either of the two won. `style` holds rates,
+    None where there was no occasion, and `counts` the numbers behind them.
+    """
+
+    name: str
+    label: str
+    games: int
+    wins: int
+    interval: tuple[float, float]
+    rating: float
+    rating_interval: tuple[float, float]
+    against: tuple[Share | None, ...]
+    style: Mapping[str, float | None]
+    counts: Mapping[str, int]
+    forfeit_reasons: Mapping[str, int]
+    learns: bool
+    seconds_a_move: float | None = field(compare=False)
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def forfeits(self) -> int:
+        """Forfeited moves."""
+        return sum(self.forfeit_reasons.values())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Result:
+    """Print it, or read `agents`, which is in the order given. Equality ignores the timings."""
+
+    kind: str
+    games: int
+    seed: int
+    seats: int
+    tables: int
+    agents: tuple[Standing, ...]
+    sprt: Verdict | None
+    notes: tuple[str, ...]
+    _contest: Contest
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def to_text(self, *, style: bool | None = None) -> str:
+        """Tables to read. Unless `style` says otherwise, only a tournament shows styles."""
+        from dicewise.arena._report import report
+
+        return report(self, self._contest, self._shows(style))
+
+    def to_json(self, *, timing: bool | None = None) -> dict[str, Any]:
+        """JSON data. No seed repeats `timing`, so unless asked only a tournament has it."""
+        document = {
+            "games": self.games,
+            "seed": self.seed,
+            **self._contest.settings(),
+            "seats": self.seats,
+            "tables": self.tables,
+            "agents": [_standing_to_json(agent) for agent in self.agents],
+            "cross_table": [[_share_to_json(s) for s in agent.against] for agent in self.agents],
+            "sprt": self.sprt and self.sprt.to_json(),
+            "notes": list(self.notes),
+        }
+        if self._shows(timing):
+            document["timing"] = {"seconds_a_move": [a.seconds_a_move for a in self.agents]}
+        return document
+
+    def to_csv(self) -> str:
+        """One row for each agent: its standing, its style, and its row of the cross-table."""
+        rows = [self._row(agent) for agent in self.agents]
+        text = io.StringIO()
+        writer = csv.DictWriter(text, rows[0], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+        return text.getvalue()
+
+    def chart(self) -> "Figure":
+        """Ratings, the cross-table and styles, as a Matplotlib figure."""
+        from dicewise.arena._chart import chart
+
+        return chart(self, self._contest)
+
+    def _shows(self, asked: bool | None) -> bool:
+        return self.kind == "tournament" if asked is None else asked
+
+    def _row(self, agent: Standing) -> dict[str, object]:
+        rivals = zip(self.agents, agent.against, strict=True)
+        return {
+            "agent": spreadsheet_text(agent.label),
+            "games": agent.games,
+            "wins": agent.wins,
+            "win_rate": agent.win_rate,
+            "win_rate_low": agent.interval[0],
+            "win_rate_high": agent.interval[1],
+            "rating": agent.rating,
+            "rating_low": agent.rating_interval[0],
+            "rating_high": agent.rating_interval[1],
+            "forfeits": agent.forfeits,
+            "learns": agent.learns,
+            **agent.style,
+            "seconds_a_move": agent.seconds_a_move,
+            **{spreadsheet_text(f"against {r.label}"): s and s.rate for r, s in rivals},
+            "seed": self.seed,
+        }
+
+
+def _standing_to_json(agent: Standing) -> dict[str, Any]:
+    return {
+        "name": agent.name,
+        "label": agent.label,
+        "games": agent.games,
+        "wins": agent.wins,
+        "win_rate": agent.win_rate,
+        "interval": list(agent.interval),
+        "forfeits": agent.forfeits,
+        "forfeit_reasons": dict(agent.forfeit_reasons),
+        "rating": agent.rating,
+        "rating_interval": list(agent.rating_interval),
+        "learns": agent.learns,
+        "style": dict(agent.style),
+        "counts": dict(agent.counts),
+    }
+
+
+def _share_to_json(part: Share | None) -> dict[str, Any] | None:
+    if part is None:
+        return None
+    interval = list(part.interval)
+    return {"wins": part.wins, "games": part.games, "win_rate": part.rate, "interval": interval}
+
+
+def conclude(kind: str, plan: Plan, tally: Tally, verdict: Verdict | None) -> Result:
+    from dicewise.arena._ratings import rate
+
+    ratings = rate(tally.splits, len(plan.entrants))
+    return Result(
+        kind=kind,
+        games=tally.games,
+        seed=plan.seed,
+        seats=plan.seats,
+        tables=plan.tables,
+        agents=tuple(_standing(plan, tally, n, *rating) for n, rating in enumerate(ratings)),
+        sprt=verdict,
+        notes=_notes(plan, verdict),
+        _contest=plan.contest,
+    )
+
+
+def _standing(
+    plan: Plan, tally: Tally, number: int, rating: float, low: float, high: float
+) -> Standing:
+    entrant, conduct = plan.entrants[number], tally.conduct[number]
+    counts, overall = conduct.counts, share(tally.samples(number))
+    habits = plan.contest.habits
+    counted = sorted(
+        {"moves", *(n for habit in habits.values() for n in (habit.part, habit.whole))}
+    )
+    return Standing(
+        name=entrant.name,
+        label=entrant.label,
+        games=overall.games,
+        wins=overall.wins,
+        interval=overall.interval,
+        rating=rating,
+        rating_interval=(low, high),
+        against=tuple(
+            None if rival == number else share(tally.samples(number, rival))
+            for rival in range(len(plan.entrants))
+        ),
+        style={name: _ratio(counts[h.part], counts[h.whole]) for name, h in habits.items()},
+        counts={name: counts[name] for name in counted},
+        forfeit_reasons=dict(conduct.forfeits.most_common()),
+        learns=entrant.learns,
+        seconds_a_move=_ratio(conduct.seconds, counts["moves"]),
+    )
+
+
+def _ratio(part: float, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _notes(plan: Plan, verdict: Verdict | None) -> tuple[str, ...]:
+    notes = []
+    if learners := [entrant.label for entrant in plan.entrants if entrant.learns]:
+        verb, whose = ("learn", "their") if len(learners) > 1 else ("learns", "its")
+        notes.append(
+            f"{listing(learners, 'and')} {verb} across games, so {whose} games ran in order, with "
+            "one instance for each table and rotation. The intervals take deals as independent, "
+            "which is only roughly so while an agent learns."
+        )
+    if verdict and verdict.answer != "undecided":
+        notes.append("The intervals do not allow for the test having chosen when to stop.")
+    return tuple(notes)

@@ -1,0 +1,139 @@
+"""What `match` and `tournament` share: their options, and running one from the command line."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicewise._files import check_writable, write_text
+from dicewise.cli._output import print_json, progress, say
+
+if TYPE_CHECKING:
+    from dicewise.arena import Result
+
+_SCALE, _FILES = "Scale", "Files"
+# A run that is shorter than this is quicker to repeat than to read about.
+_WORTH_RESUMING_SECONDS = 10
+
+Agents = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="AGENT AGENT...",
+        help="random, expectation, odds, reader, champion, soar, soar:FILE.soar or FILE.py:NAME. "
+        "For a Pig game, policies: optimal, hold-at-N, keep-pace, a file or FILE.py:NAME.",
+    ),
+]
+Rules = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="michigan, michigan-full, piglet, pig, two-dice-pig, big-pig or a rules file.",
+    ),
+]
+Dice = Annotated[
+    int | None, typer.Option(metavar="N", help="Each Michigan player's dice, if not five.")
+]
+Jobs = Annotated[
+    int, typer.Option(metavar="N", help="Play in this many processes.", rich_help_panel=_SCALE)
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.", rich_help_panel=_SCALE),
+]
+Send = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="PATH",
+        help="A data file or folder that an agent reads, for the cluster. May be repeated.",
+        rich_help_panel=_SCALE,
+    ),
+]
+Record = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write every game, for replay.", rich_help_panel=_FILES),
+]
+Save = Annotated[
+    Path | None,
+    typer.Option(
+        "--save",
+        "--resume",
+        metavar="FILE",
+        help="Save results here as they come. The same command carries on from them.",
+        rich_help_panel=_FILES,
+    ),
+]
+Csv = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write the standings as CSV.", rich_help_panel=_FILES),
+]
+Chart = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Draw them as PNG, SVG or PDF.", rich_help_panel=_FILES),
+]
+
+
+def hold(
+    event: Callable[..., "Result"],
+    *,
+    save: Path | None,
+    record: Path | None,
+    csv: Path | None,
+    chart: Path | None,
+    style: bool,
+    as_json: bool,
+) -> None:
+    """Run `event(save=, record=, progress=)`, then print and write its result."""
+    from dicewise.arena._events import check_apart
+
+    check_apart([save, record, csv, chart])
+    if csv:
+        check_writable(csv)
+    if chart:
+        from dicewise._figures import check_figure_path, save_figure
+
+        check_figure_path(chart)
+    result = _resumably(event, save, record)
+    if as_json:
+        print_json(result.to_json(timing=style))
+    else:
+        print(result.to_text(style=style))
+    if csv:
+        write_text(csv, result.to_csv())
+    if chart:
+        save_figure(result.chart(), chart)
+
+
+def _resumably(event: Callable[..., "Result"], save: Path | None, record: Path | None) -> "Result":
+    """Without `--save` the run is saved all the same, in a file that goes when it is complete."""
+    path = save or _scratch_file()
+    how = "the same command" if save else f"the same command with --resume {path}"
+    started, has_results, told = time.monotonic(), False, bool(save)
+    try:
+        with progress("Playing") as show:
+
+            def report(done: float, total: float) -> None:
+                nonlocal has_results, told
+                show(done, total)
+                has_results = done > 0
+                if not told and time.monotonic() - started > _WORTH_RESUMING_SECONDS:
+                    told = True
+                    say(f"If this run is cut short, carry on by {how}")
+
+            result = event(save=path, record=record, progress=report)
+        has_results = False
+    finally:
+        if has_results:
+            say(f"The results so far are saved. Carry on by {how}")
+        elif not save:
+            path.unlink(missing_ok=True)
+    return result
+
+
+def _scratch_file() -> Path:
+    descriptor, name = tempfile.mkstemp(prefix="dicewise-run-", suffix=".jsonl")
+    os.close(descriptor)
+    return Path(name)

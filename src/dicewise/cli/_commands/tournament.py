@@ -1,0 +1,48 @@
+"""`dicewise tournament`: a round robin."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from dicewise.agents._guest import MOVE_SECONDS
+from dicewise.cli import _arena
+from dicewise.cli._options import Goal, Json, MoveSeconds, Seed
+
+
+def command(
+    agents: _arena.Agents,
+    games: Annotated[int, typer.Option(metavar="N", help="Games at each table.")] = 200,
+    seats: Annotated[int, typer.Option(metavar="N", help="Players at each table.")] = 2,
+    rules: _arena.Rules = "michigan",
+    dice: _arena.Dice = None,
+    goal: Goal = None,
+    seed: Seed = None,
+    move_seconds: MoveSeconds = MOVE_SECONDS,
+    as_json: Json = False,
+    record: _arena.Record = None,
+    save: _arena.Save = None,
+    csv: _arena.Csv = None,
+    chart: _arena.Chart = None,
+    jobs: _arena.Jobs = 1,
+    scheduler: _arena.Scheduler = None,
+    send: _arena.Send = None,
+) -> None:
+    """Play a round robin, for ratings, a cross-table and each agent's style."""
+    from dicewise.arena import tournament
+
+    event = partial(
+        tournament,
+        agents,
+        games=games,
+        seats=seats,
+        rules=rules,
+        dice=dice,
+        goal=goal,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        files=send or (),
+        move_seconds=move_seconds,
+    )
+    _arena.hold(event, save=save, record=record, csv=csv, chart=chart, style=True, as_json=as_json)
