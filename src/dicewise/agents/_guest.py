@@ -163,7 +163,7 @@ def _is_beside(module: str, folder: Path) -> bool:
     spec = getattr(sys.modules[module], "__spec__", None)
     places = [
         getattr(spec, "origin", None),
-        *(getattr(spec, "submodule_search_locations", 0) or ()),
+        *(getattr(spec, "submodule_search_locations", None) or ()),
     ]
     top = folder / module.partition(".")[0]
     return not module.startswith("dicewise.") and any(

@@ -53,7 +53,7 @@ def _draw_cross_table(axes: Axes, agents: Sequence["Standing"], order: Sequence[
 def _draw_styles(axes: Axes, agents: Sequence["Standing"], contest: Contest) -> None:
     habits = contest.habits
     rates = np.array([[agent.style[name] for name in habits] for agent in agents], float)
-    shades = 0.6 * rates / np.maximum(np.nan_to_num(rates).max(axis=0), 1e-9)
+    shades = 0.45 * rates / np.maximum(np.nan_to_num(rates).max(axis=0), 1e-9)
     _draw_grid(axes, rates, shades, [habit.shown_as for habit in habits.values()], "Greys")
     axes.set_xticks(range(len(habits)), [name.replace("_", "\n") for name in habits], size=8)
     axes.set(title="Style")

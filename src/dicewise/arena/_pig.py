@@ -21,7 +21,6 @@ from dicewise.pig import Outcome, Rules, State
 from dicewise.pig._record import Record
 from dicewise.pig.policies import Policy, load_policy
 from dicewise.pig.policies._built_in import Optimal
-from dicewise.pig.policies._load import _is_built_in
 
 # Some policies never finish in practice, such as rolling on for 100 heads in a row.
 MAX_MOVES = 1_000_000
@@ -80,7 +79,8 @@ class Pig:
     def files(self, spec: str) -> list[Path]:
         if names_code(spec):
             return code_files(spec)
-        return [] if _is_built_in(spec.lower()) else [Path(spec).expanduser().resolve()]
+        path = Path(spec).expanduser()
+        return [path.resolve()] if path.is_file() else []
 
     def relocate(self, spec: str, move: Callable[[Path], Path]) -> str:
         if names_code(spec):
