@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from dicewise._errors import InputError
 from dicewise._files import StrPath, read_text
@@ -39,6 +39,8 @@ def load_policy(
     all of `decisions`. Its failures are raised as `InputError`.
     """
     rules = load_rules(rules)
+    if _is_table(spec):
+        return _table_policy(rules, *_read(spec))
     if isinstance(spec, Policy):
         if spec.rules == rules:
             return spec
@@ -47,15 +49,50 @@ def load_policy(
         return DecisionTable(spec.name, rules, spec.decisions)
     if callable(spec):
         return FunctionPolicy(spec, rules)
-    if isinstance(spec, str):
-        word = spec.strip().lower()
-        if word in _NAMED:
-            return _NAMED[word](rules)
-        if found := _HOLD_AT.fullmatch(word):
-            return HoldAt(rules, int(found[1]))
-    if isinstance(spec, str | os.PathLike) and names_code(os.fspath(spec)):
-        return GuestPolicy(os.fspath(spec), rules, time_limit)
-    name, table, runs = _read(spec)
+    word = str(spec).strip().lower()
+    if word in _NAMED:
+        return _NAMED[word](rules)
+    if found := _HOLD_AT.fullmatch(word):
+        return HoldAt(rules, int(found[1]))
+    return GuestPolicy(str(spec), rules, time_limit)
+
+
+def table_goal(spec: PolicySpec) -> int | None:
+    """The goal that a table or a loaded policy is made for. Other policies suit any goal."""
+    if isinstance(spec, Policy):
+        return spec.rules.goal
+    return len(_read(spec)[1]) if _is_table(spec) else None
+
+
+def load_policies(
+    specs: Sequence[PolicySpec], game: StrPath | Rules, goal: int | None, time_limit: float
+) -> list[Policy]:
+    """Policies for one game. Unless `goal` or `game` fixes the goal, the first table does."""
+    rules = load_rules(game, goal)
+    free = goal is None and not isinstance(game, Rules)
+    policies = []
+    for spec in specs:
+        if _is_table(spec):
+            name, table, runs = _read(spec)  # Once only: it may be a pipe.
+            spec = _table_policy(
+                load_rules(rules, len(table)) if free else rules, name, table, runs
+            )
+        if free and isinstance(spec, Policy):
+            rules, free = load_rules(rules, spec.rules.goal), False
+        policies.append(spec)
+    return [load_policy(spec, rules, time_limit=time_limit) for spec in policies]
+
+
+def _is_table(spec: PolicySpec) -> TypeGuard[StrPath | Table]:
+    word = spec.strip().lower() if isinstance(spec, str) else ""
+    if word in _NAMED or _HOLD_AT.fullmatch(word):
+        return False
+    if isinstance(spec, str | os.PathLike):
+        return not names_code(os.fspath(spec))
+    return not isinstance(spec, Policy) and not callable(spec)
+
+
+def _table_policy(rules: Rules, name: str, table: list[list[int]], runs: Any) -> Policy:
     with _blaming(name):
         if len(table) != rules.goal:
             raise InputError(
@@ -64,21 +101,6 @@ def load_policy(
             )
         policy = HoldTable(name, rules, table)
         return DecisionTable(name, rules, roll_again(policy.decisions, runs)) if runs else policy
-
-
-def table_goal(spec: PolicySpec) -> int | None:
-    """The goal that a table or a loaded policy is made for. Other policies suit any goal."""
-    if isinstance(spec, Policy):
-        return spec.rules.goal
-    if callable(spec) or (isinstance(spec, str) and _is_built_in(spec.strip().lower())):
-        return None
-    if isinstance(spec, str | os.PathLike) and names_code(os.fspath(spec)):
-        return None
-    return len(_read(spec)[1])
-
-
-def _is_built_in(word: str) -> bool:
-    return word in _NAMED or _HOLD_AT.fullmatch(word) is not None
 
 
 @contextmanager

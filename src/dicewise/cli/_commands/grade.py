@@ -1,0 +1,97 @@
+"""dicewise grade"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicewise._errors import InputError
+from dicewise._files import check_writable
+from dicewise._text import listing, plural
+from dicewise.cli._options import Goal, Json, PigGame
+from dicewise.cli._output import print_json, progress, say
+from dicewise.pig.policies._function import TIME_LIMIT
+
+if TYPE_CHECKING:
+    from dicewise.pig.grading import Gradebook
+
+
+def command(
+    game: PigGame,
+    policy: Annotated[
+        str,
+        typer.Argument(
+            metavar="POLICY",
+            help="optimal, hold-at-N, keep-pace, a hold table, a saved policy or FILE.py:NAME; "
+            "or a folder of submissions.",
+        ),
+    ],
+    against: Annotated[str, typer.Option(metavar="POLICY", help="The opponent.")] = "optimal",
+    goal: Goal = None,
+    mistakes: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many mistakes to list.")
+    ] = 10,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "--csv", metavar="FILE", help="Save a folder's CSV here."),
+    ] = None,
+    function: Annotated[
+        str, typer.Option(metavar="NAME", help="The function to take from a folder's Python files.")
+    ] = "policy",
+    time_limit: Annotated[
+        float,
+        typer.Option(
+            min=0.001,
+            max=86_400,
+            metavar="S",
+            help="Seconds for a Python file to load, and as many to answer for all states.",
+        ),
+    ] = TIME_LIMIT,
+    as_json: Json = False,
+) -> None:
+    """Work out a policy's exact chances, the best response to it, and its costliest mistakes.
+
+    Without --goal, a hold table's size is the goal. A Python file runs with your rights.
+    """
+    from dicewise.pig import grading
+
+    if policy == "optimal" or not policy or not Path(policy).is_dir():
+        if out:
+            raise InputError(f"--out saves the grades of a folder, and {policy} is not one.")
+        grade = grading.grade(game, policy, goal=goal, against=against, time_limit=time_limit)
+        if as_json:
+            print_json(grade.to_json(mistakes=mistakes))
+        else:
+            print(grade.report(mistakes=mistakes))
+        return
+    if out:
+        check_writable(out)
+    with progress("Grading") as report:
+        book = grading.grade_folder(
+            game,
+            policy,
+            goal=goal,
+            against=against,
+            function=function,
+            time_limit=time_limit,
+            skip=[out] if out else [],
+            progress=report,
+        )
+    if out:
+        book.save(out)
+    if as_json:
+        print_json(book.to_json())
+    elif not out:
+        print(book)
+    _sum_up(book)
+
+
+def _sum_up(book: "Gradebook") -> None:
+    goals = [row.goal for row in book.submissions if row.goal]
+    say(f"Graded {len(goals):,} of {plural(len(book.submissions), 'file')}.")
+    for row in book.submissions:
+        if row.error:
+            say(f"Not graded: {row.error}")
+    if len(set(goals)) > 1:
+        different = listing(sorted(set(goals)), "and")
+        say(f"They were graded at goals {different}. Give --goal to hold them all to one.")

@@ -1,0 +1,207 @@
+"""A policy's exact chances, the best response to it, and its loss against optimal play."""
+
+import hashlib
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath
+from dicewise._text import plural, printable
+from dicewise.pig._rules import Rules
+from dicewise.pig.grading._duel import Duel
+from dicewise.pig.grading._mistakes import Mistake, Mistakes, points
+from dicewise.pig.grading._turn import Bools, Floats, Turns, best_turns, dice_of, turns_of
+from dicewise.pig.policies import Policy
+from dicewise.pig.policies._built_in import DecisionTable, Optimal
+from dicewise.pig.policies._function import TIME_LIMIT
+from dicewise.pig.policies._load import PolicySpec, load_policies
+from dicewise.pig.policies._policy import MAX_TABLE_GOAL
+
+MAX_GOAL_WITH_WIPES = 200
+LISTED_MISTAKES = 10
+# A loss smaller than this is the rounding of two chances near one half.
+ROUNDING = 1e-14
+
+_known_turns: WeakKeyDictionary[Policy, Turns] = WeakKeyDictionary()
+
+
+class Seats(NamedTuple):
+    """A chance of winning when moving first, and when moving second."""
+
+    first: float
+    second: float
+
+
+def check_goal(rules: Rules) -> None:
+    limit = MAX_GOAL_WITH_WIPES if rules.wipe else MAX_TABLE_GOAL
+    if rules.goal > limit:
+        raise InputError(f"{rules.name} can be graded at goals up to {limit}, not {rules.goal:,}.")
+
+
+@lru_cache(maxsize=2)
+def optimal_for(rules: Rules) -> Optimal:
+    """Solved once for a folder of submissions, or for all the points of a learning curve."""
+    return Optimal(rules)
+
+
+def duel(policy: Policy, other: Policy) -> Duel:
+    if policy.rules != other.rules:
+        raise InputError(f"{policy.name} plays {policy.rules}, but {other.name} {other.rules}.")
+    check_goal(policy.rules)
+    for player in policy, other:
+        if player not in _known_turns:
+            _known_turns[player] = turns_of(player.decisions, dice_of(player.rules))
+    return Duel(_known_turns[policy], _known_turns[other])
+
+
+def _seats(game: Duel) -> Seats:
+    (first, _), (_, second) = np.minimum(game.chances[:, 0, 0], 1).tolist()
+    return Seats(first, second)
+
+
+def _shortfall(seats: Seats) -> float:
+    shortfall = 0.5 - (seats.first + seats.second) / 2
+    return shortfall if shortfall > ROUNDING else 0.0
+
+
+def win_chances(policy: Policy, other: Policy) -> Seats:
+    """The chance that `policy` beats `other`, in each seat."""
+    return _seats(duel(policy, other))
+
+
+def loss(policy: Policy) -> float:
+    """One half, less the policy's chance against optimal play averaged over both seats."""
+    return _shortfall(win_chances(policy, optimal_for(policy.rules)))
+
+
+def best_response(policy: Policy) -> Policy:
+    """The policy that beats this one most often, from every state and in either seat."""
+    # Policy iteration. Each round wins at least as often, so it ends by repeating itself.
+    response: Policy = optimal_for(policy.rules)
+    seen = set()
+    while True:
+        theirs = duel(response, policy).chances[1]
+        decisions, _ = best_turns(theirs, dice_of(policy.rules))
+        response = DecisionTable(f"best response to {policy.name}", policy.rules, decisions)
+        if (mark := fingerprint(decisions)) in seen:
+            return response
+        seen.add(mark)
+
+
+def fingerprint(decisions: Bools) -> bytes:
+    return hashlib.blake2b(np.packbits(decisions).tobytes()).digest()
+
+
+class Grade:
+    """The report on one policy.
+
+    `first` and `second` are its chances against `against`. `loss`, `wrong_cells` and the mistakes
+    always measure it against optimal play.
+    """
+
+    def __init__(self, policy: Policy, against: Policy) -> None:
+        self.policy, self.against, self.rules = policy, against, policy.rules
+        self._optimal = optimal_for(self.rules)
+        self._duel = duel(policy, self._optimal)
+        versus_optimal = _seats(self._duel)
+        self.loss = _shortfall(versus_optimal)
+        self.first, self.second = (
+            versus_optimal if isinstance(against, Optimal) else win_chances(policy, against)
+        )
+
+    @cached_property
+    def best_response(self) -> Seats:
+        """The chances of the opponent who best exploits this policy."""
+        return win_chances(best_response(self.policy), self.policy)
+
+    @property
+    def wrong(self) -> Bools:
+        """[score, opponent]: where its hold table is not the optimal one."""
+        return np.not_equal(self.policy.hold, self._optimal.hold)
+
+    @property
+    def wrong_cells(self) -> int:
+        return int(self.wrong.sum())
+
+    @property
+    def costs(self) -> Floats:
+        """[score, opponent]: what its mistakes there cost. They add up to `loss`."""
+        return self._mistakes.costs
+
+    def mistakes(self, count: int | None = LISTED_MISTAKES) -> list[Mistake]:
+        """The costliest `count` of its mistakes in states that it reaches; with None, all."""
+        return self._mistakes.costliest(count)
+
+    @cached_property
+    def _mistakes(self) -> Mistakes:
+        return Mistakes(self.policy, self._optimal.solution, self._duel.visits[0])
+
+    def to_json(self, *, mistakes: int = LISTED_MISTAKES) -> dict[str, object]:
+        return {
+            "game": self.rules.name,
+            "goal": self.rules.goal,
+            "policy": self.policy.name,
+            "against": self.against.name,
+            "first": self.first,
+            "second": self.second,
+            "best_response": self.best_response._asdict(),
+            "loss": self.loss,
+            "wrong_cells": self.wrong_cells,
+            "reached_mistakes": self._mistakes.reached,
+            "unreached_mistakes": self._mistakes.unreached,
+            "mistakes": [mistake.to_json() for mistake in self.mistakes(mistakes)],
+        }
+
+    def report(self, *, mistakes: int = LISTED_MISTAKES) -> str:
+        rows = {
+            f"It beats {printable(self.against.name)}": (self.first, self.second),
+            "The best response beats it": self.best_response,
+        }
+        width = max(map(len, rows))
+        lines = [
+            printable(f"{self.policy.name} at {self.rules}"),
+            "",
+            f"{'':{width}}  moving first  moving second",
+            *(f"{label:{width}}  {a:12.4%}  {b:13.4%}" for label, (a, b) in rows.items()),
+            "",
+            describe_loss(self.loss, self.wrong),
+        ]
+        if listed := self.mistakes(mistakes):
+            lines += [
+                "",
+                f"{plural(self._mistakes.reached, 'mistake')}, the costliest first:",
+                "cost in points  times a game",
+                *(f"{points(m.cost):>14}  {m.visits:12.3g}  {m}" for m in listed),
+            ]
+        if self._mistakes.unreached:
+            lines.append(
+                f"In {plural(self._mistakes.unreached, 'state')} that it never reaches against "
+                "optimal play, it chooses wrongly at no cost."
+            )
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return self.report()
+
+
+def describe_loss(loss: float, wrong: Bools) -> str:
+    size = f"{loss:.3g} ({points(loss)} points of percentage)" if loss else "0"
+    return f"Loss against optimal play: {size}. Wrong cells: {wrong.sum():,} of {wrong.size:,}."
+
+
+def grade(
+    game: StrPath | Rules,
+    policy: PolicySpec,
+    *,
+    goal: int | None = None,
+    against: PolicySpec = "optimal",
+    time_limit: float = TIME_LIMIT,
+) -> Grade:
+    """Grade `policy`, which is anything that `load_policy` takes.
+
+    If `game` is a name or a path and no `goal` is given, a hold table's size is the goal.
+    """
+    return Grade(*load_policies([policy, against], game, goal, time_limit))
