@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from dicewise.pig._games import GAMES, load_rules
+from dicewise.pig._record import Record
 from dicewise.pig._rules import Outcome, Rules
 from dicewise.pig._state import State
 
 if TYPE_CHECKING:
-    from dicewise.pig._solution import Advice, Choices, Solution
+    from dicewise.pig._choices import Advice, Choices
+    from dicewise.pig._solution import Solution
     from dicewise.pig._solve import solve
 
 __all__ = [
@@ -16,6 +18,7 @@ __all__ = [
     "Advice",
     "Choices",
     "Outcome",
+    "Record",
     "Rules",
     "Solution",
     "State",
@@ -24,7 +27,7 @@ __all__ = [
 ]
 
 # These need NumPy, which a game in the terminal should not wait for.
-_LAZY = {"Advice": "_solution", "Choices": "_solution", "Solution": "_solution", "solve": "_solve"}
+_LAZY = {"Advice": "_choices", "Choices": "_choices", "Solution": "_solution", "solve": "_solve"}
 
 if not TYPE_CHECKING:
 

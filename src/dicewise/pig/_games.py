@@ -1,5 +1,6 @@
 """The built-in games, and finding a game by its name or its file."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import combinations_with_replacement
@@ -9,6 +10,7 @@ from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise._text import listing, quoted, suggestion
 from dicewise.pig._rules import Effect, Outcome, Rules
+from dicewise.pig._rules_file import read_rules
 
 
 def _two_dice(result: Callable[[int, int], tuple[Effect, int]]) -> tuple[Outcome, ...]:
@@ -57,6 +59,8 @@ def load_rules(game: StrPath | Rules, goal: int | None = None) -> Rules:
         rules = game
     elif isinstance(game, str) and game.strip().lower() in GAMES:
         rules = GAMES[game.strip().lower()]
+    elif os.path.lexists(game) or os.fspath(game).lower().endswith(".toml"):
+        rules = read_rules(game, goal)
     else:
         raise InputError(
             f"There is no game or rules file called {quoted(str(game))}."

@@ -13,6 +13,7 @@ from dicewise._text import quoted
 
 MAX_GOAL = 3000
 MAX_OUTCOMES = 1000
+LEAST_CHANCE = Fraction(1, 10**12)
 
 Effect = Literal["points", "bust", "wipe"]
 
@@ -84,6 +85,8 @@ class Rules:
             )
         if not any(outcome.points for outcome in self.outcomes):
             raise InputError("No outcome adds points, so a game could never end.")
+        if min(self.chances) < LEAST_CHANCE:
+            raise InputError(f"Each outcome needs a chance of at least {float(LEAST_CHANCE):g}.")
 
     def __str__(self) -> str:
         return f"{self.name} to {self.goal}"

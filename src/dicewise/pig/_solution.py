@@ -1,88 +1,200 @@
 """Optimal play: the value and the best choice of every state."""
 
-from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
-from typing import Literal
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.pig._rules import Rules
+from dicewise._errors import InputError
+from dicewise._files import StrPath
+from dicewise._text import plural
+from dicewise.pig._choices import Advice, Choices, Floats, Scores, play_out
+from dicewise.pig._solver import DOUBLES, Solver
+from dicewise.pig._table_file import sampled_text, write_table
 
-Floats = NDArray[np.float64]
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
-
-@dataclass(frozen=True, slots=True)
-class Advice:
-    """The best choice, the chance of winning, and that after each choice that the rules allow."""
-
-    action: Literal["roll", "hold"]
-    win: float
-    roll: float | None
-    hold: float | None
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Choices:
-    """Advice for many states, as arrays whose last index is the turn total."""
-
-    win: Floats
-    roll: Floats
-    hold: Floats
-    advantage: Floats
-    rolls: NDArray[np.bool_]
+_MOST_STATES = 16_000_000
+_CACHED_STATES = 2_000_000
+# Turns are worked out this many at a time, which takes NumPy hardly longer than one.
+_BLOCK = 32
 
 
 class Solution:
-    """Optimal play for one game."""
+    """Optimal play for one game, as `solve` returns it.
 
-    first_player_wins_exact: Fraction | None = None
-    too_close: int = 0
+    The arrays are read-only, and indexed [score, opponent's score].
+    """
 
-    def __init__(self, rules: Rules, wins: Floats) -> None:
-        self.rules, self.wins = rules, wins
+    def __init__(self, solver: Solver, error_bound: float) -> None:
+        self.rules = solver.rules
+        losses, wins = solver.chances()
+        self._exact = (wins, losses) if solver.arithmetic == "exact" else None
+        wins, losses = np.asarray(wins, np.float64), np.asarray(losses, np.float64)
+        self.wins: Floats = _frozen(np.where(wins <= losses, wins, 1 - losses))
+        """The chance that the player who is about to start a turn wins."""
+        self.losses: Floats = _frozen(np.where(wins <= losses, 1 - wins, losses))
+        """`1 - wins`, precise even where `wins` rounds to 1."""
+        self.hold = _frozen(solver.hold())
+        """The smallest turn total at which to hold."""
+        self.rolls_again = _frozen(solver.rolls_again())
+        """True where best play rolls at some turn total above `hold`."""
+        self.too_close_cells = _frozen(solver.too_close())
+        """True where `hold` may be too low, because the choices there are too close to call."""
+        self.error_bound = error_bound
+        """No chance in `wins` is further than this from the truth."""
+        self._blocks: dict[tuple[int, int], Choices] = {}
 
     @property
     def first_player_wins(self) -> float:
-        return float(self.wins[0, 0])
+        return float(self._exact[0][0, 0] if self._exact else self.wins[0, 0])
 
-    @cached_property
-    def hold(self) -> NDArray[np.int64]:
-        rolls = np.pad(self.choices().rolls, ((0, 0), (0, 0), (0, 1)))
-        return np.asarray(rolls.argmin(axis=2), dtype=np.int64)
+    @property
+    def first_player_wins_exact(self) -> Fraction | None:
+        """The same as a fraction, if the game was solved with `exact=True`."""
+        return Fraction(self._exact[0][0, 0]) if self._exact else None
+
+    @property
+    def too_close(self) -> int:
+        """How many cells of the hold table are too close to call. All the others are right."""
+        return int(self.too_close_cells.sum())
 
     def value(self, score: int, opponent: int, turn_total: int = 0) -> float:
+        """The chance that the player to move wins."""
+        self.rules.check_position(score, opponent, turn_total)
+        if turn_total == 0:
+            return float(self.wins[score, opponent])
         return self.advise(score, opponent, turn_total).win
 
+    def exact_value(self, score: int, opponent: int, turn_total: int = 0) -> Fraction:
+        """`value` as a fraction. The game must have been solved with `exact=True`."""
+        if self._exact is None:
+            raise InputError("Fractions need a game that was solved with exact=True.")
+        self.rules.check_position(score, opponent, turn_total)
+        win, *_ = play_out(self.rules, *self._exact, np.array([score]), np.array([opponent]))
+        return Fraction(win[turn_total, 0] if self.rules.can_roll(score, turn_total) else 1)
+
     def should_roll(self, score: int, opponent: int, turn_total: int) -> bool:
+        """Whether best play rolls."""
+        self.rules.check_position(score, opponent, turn_total)
+        if turn_total <= int(self.hold[score, opponent]) or not self.rolls_again[score, opponent]:
+            return turn_total < int(self.hold[score, opponent])
         return self.advise(score, opponent, turn_total).action == "roll"
 
     def advise(self, score: int, opponent: int, turn_total: int = 0) -> Advice:
+        """The best choice in one state, and what each choice is worth."""
         self.rules.check_position(score, opponent, turn_total)
         if not self.rules.can_roll(score, turn_total):
             return Advice("hold", 1.0, None, 1.0)
-        c, k = self.choices(score, opponent), turn_total
-        hold = float(c.hold[k]) if k else None
-        return Advice("roll" if c.rolls[k] else "hold", float(c.win[k]), float(c.roll[k]), hold)
+        block, at = self._block(score // _BLOCK, opponent), (score % _BLOCK, turn_total)
+        return Advice(
+            "roll" if block.rolls[at] else "hold",
+            float(block.win[at]),
+            float(block.roll[at]),
+            float(block.hold[at]) if self.rules.can_hold(turn_total) else None,
+            bool(block.too_close[at]),
+        )
 
     def choices(self, score: int | None = None, opponent: int | None = None) -> Choices:
-        c = self._all
+        """Advice as arrays [score, opponent, turn total], less the axis of each score given."""
+        goal = self.rules.goal
+        self.rules.check_position(score or 0, opponent or 0, 0)
+        if score is None and opponent is None and goal**3 > _MOST_STATES:
+            raise InputError(
+                f"{self.rules} has too many states to hold at once. "
+                "Ask for one score, or one score of the opponent's, at a time."
+            )
         at = tuple(slice(None) if n is None else n for n in (score, opponent))
-        return Choices(c.win[at], c.roll[at], c.hold[at], c.advantage[at], c.rolls[at])
+        i, j = (axis[at] for axis in np.broadcast_arrays(*np.ogrid[:goal, :goal]))
+        return self._choices(np.asarray(i), np.asarray(j))
 
-    @cached_property
-    def _all(self) -> Choices:
-        goal, lose = self.rules.goal, 1 - self.wins.T
-        i, j = np.indices((goal, goal))
-        win = np.ones((goal, goal, goal + 1))
-        roll, hold = np.full((2, goal, goal, goal), np.nan)
-        lost = float(self.rules.bust) * lose + float(self.rules.wipe) * lose[0]
-        for k in range(goal - 1, -1, -1):
-            value = lost + sum(float(p) * win[..., min(k + r, goal)] for r, p in self.rules.gains)
-            roll[..., k] = np.where(i + k < goal, value, np.nan)
-            if k:
-                hold[..., k] = np.where(i + k < goal, lose[np.minimum(i + k, goal - 1), j], 1)
-            win[..., k] = np.fmax(roll[..., k], hold[..., k])
-        rolls = ~np.isnan(roll) & ~(hold >= roll - 1e-15)
-        return Choices(win[..., :goal], roll, hold, roll - hold, rolls)
+    def save(self, path: StrPath) -> None:
+        """Write the hold table: with commas to a .csv file, tabs to a .tsv, or else spaces."""
+        write_table(path, self.hold)
+
+    def to_json(self) -> dict[str, object]:
+        """What `dicewise solve --json` prints."""
+        exact = self.first_player_wins_exact
+        return {
+            "game": self.rules.name,
+            "goal": self.rules.goal,
+            "first_player_wins": self.first_player_wins,
+            **({} if exact is None else {"first_player_wins_exact": _fraction_text(exact)}),
+            "error_bound": self.error_bound,
+            "too_close": self.too_close,
+            "rolls_again": int(self.rolls_again.sum()),
+            "hold": self.hold.tolist(),
+        }
+
+    def summary(self) -> str:
+        """The result in words, with all that qualifies the hold table."""
+        chance = f"{self.first_player_wins:.{10 if self.rules.wipe else 12}f}"
+        if (exact := self.first_player_wins_exact) is not None:
+            chance = f"{_fraction_text(exact)} = {chance}"
+        lines = [f"In {self.rules}, the first player wins with chance {chance}."]
+        if count := int(self.rolls_again.sum()):
+            lines.append(
+                f"At {plural(count, 'pair')} of scores, best play {self.rules.verb}s again "
+                "at some turn total above the table's."
+            )
+        if count := self.too_close:
+            lines.append(
+                f"{plural(count, 'cell is', 'cells are')} too close to call, "
+                "and may hold too soon at next to no cost."
+            )
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"{sampled_text(self.hold)}\n{self.summary()}"
+
+    def _block(self, number: int, opponent: int) -> Choices:
+        block = self._blocks.get((number, opponent))
+        if block is None:
+            if len(self._blocks) * _BLOCK * self.rules.goal > _CACHED_STATES:
+                self._blocks.clear()
+            scores = np.arange(self.rules.goal)[number * _BLOCK :][:_BLOCK]
+            block = self._choices(scores, np.full_like(scores, opponent))
+            self._blocks[number, opponent] = block
+        return block
+
+    def _choices(self, scores: Scores, opponents: Scores) -> Choices:
+        rules, i, j = self.rules, scores.ravel(), opponents.ravel()
+        win, roll, hold, advantage = play_out(rules, self.wins, self.losses, i, j)
+        for chances in win, roll:
+            np.minimum(chances, 1, out=chances)
+        win[0] = roll[0] = self.wins[i, j]
+        hold[0] = advantage[0] = np.nan
+        rolls, too_close = np.zeros((2, *win.shape), np.bool_)
+        first_hold, first_too_close = self.hold[i, j], self.too_close_cells[i, j]
+        rolls_again = self.rolls_again[i, j]
+        for k in range(rules.goal):
+            won = i + k >= rules.goal
+            roll[k, won] = advantage[k, won] = np.nan
+            # Up to the first hold, the solver's word is final: its error bounds are the tighter.
+            doubt = self._doubt(np.minimum(i + k, rules.goal - 1), j)
+            later = k > first_hold
+            rolls[k] = np.where(later, rolls_again & (advantage[k] > doubt), k < first_hold)
+            close = later & ~rolls[k] & (advantage[k] > -doubt)
+            too_close[k] = close | (k == first_hold) & first_too_close
+        arrays = win, roll, hold, advantage, rolls, too_close
+        return Choices(*(array.T.reshape(*scores.shape, -1) for array in arrays))
+
+    def _doubt(self, banked: Scores, opponent: Scores) -> Floats | float:
+        """How far rounding can move the advantage of rolling over holding with this score."""
+        if self.rules.wipe:
+            return 2 * self.error_bound + 4 * self.rules.goal * DOUBLES.unit
+        smaller: Floats = np.minimum(self.wins[opponent, banked], self.losses[opponent, banked])
+        rounding = self.rules.goal * (len(self.rules.gains) + 2) * DOUBLES.unit
+        return 2 * (self.error_bound + rounding) * smaller + DOUBLES.floor
+
+
+def _fraction_text(fraction: Fraction) -> str:
+    """`str(fraction)`, without Python's limit of 4,300 digits."""
+    return f"{Decimal(fraction.numerator)}/{Decimal(fraction.denominator)}"
+
+
+def _frozen(array: _Array) -> _Array:
+    array.flags.writeable = False
+    return array

@@ -1,13 +1,34 @@
-"""Solving a game."""
+"""Solving a game of the Pig family.
 
-from collections.abc import Callable
+With P(i, j, k) the chance that the player to move wins, on score i against j with k in hand:
 
-import numpy as np
+    P(i,j,k) = 1                                        if i + k >= goal
+    hold     = 1 - P(j, i+k, 0)
+    roll     = p(bust) (1 - P(j,i,0)) + p(wipe) (1 - P(j,0,0)) + sum of p(r) P(i,j,k+r)
+    P(i,j,k) = max(hold, roll),                         and P(i,j,0) = roll
+"""
 
+import sys
+
+from dicewise._errors import InputError
 from dicewise._files import StrPath
+from dicewise._text import listing, quoted, suggestion
+from dicewise.pig import _wipes
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
 from dicewise.pig._solution import Solution
+from dicewise.pig._solver import DOUBLES, Arithmetic, Progress, Solver
+
+EQUATIONS = ("standard", "same-player")
+
+MAX_WIPE_GOAL = 600
+MAX_EXACT_COIN_GOAL = 100
+MAX_EXACT_GOAL = 60
+MAX_EXACT_WIPE_GOAL = 20
+
+# The interpreter does this much in about the time that Numba takes to load a cached kernel.
+_WORTH_COMPILING = 120_000
+_PASSES_FOR_WIPES = 15
 
 
 def solve(
@@ -15,35 +36,51 @@ def solve(
     goal: int | None = None,
     *,
     exact: bool = False,
-    progress: Callable[[float, float], None] | None = None,
+    equations: str = "standard",
+    progress: Progress | None = None,
 ) -> Solution:
-    """Optimal play."""
+    """Optimal play for a built-in game, a rules file or a `Rules`.
+
+    `exact` works in fractions. `equations="same-player"` solves for one player's chances
+    throughout, and never takes one minus the opponent's. `progress(done, total)` is called now and
+    then.
+    """
     rules = load_rules(game, goal)
-    goal, bust, wipe = rules.goal, float(rules.bust), float(rules.wipe)
-    gains = [(r, float(p)) for r, p in rules.gains]
-    wins = np.full((goal, goal), 0.5)
-    while True:
-        before = wins.copy()
-        for total in range(2 * goal - 2, -1, -1):
-            i = np.arange(max(0, total - goal + 1), min(total, goal - 1) + 1)
-            j = total - i
-            for _ in range(50):
-                old = wins[j, i]
-                lost = bust * (1 - old) + wipe * (1 - wins[j, 0])
-                v = np.zeros((goal + 1, 2, len(i)))
-                v[:, 0] = 1
-                for k in range(goal - i[0] - 1, -1, -1):
-                    roll = sum(p * v[min(k + r, goal)] for r, p in gains) + np.zeros((2, 1))
-                    roll[0] += lost
-                    roll[1] += bust
-                    hold = np.where(i + k < goal, 1 - wins[j, np.minimum(i + k, goal - 1)], 2)
-                    holds = (hold >= roll[0]) & (k > 0)
-                    v[k, 0] = np.where(holds, np.minimum(hold, 1), roll[0])
-                    v[k, 1] = np.where(holds, 0, roll[1])
-                b = v[0, 1]
-                a = v[0, 0] + b * old
-                wins[i, j] = (a - b * a[::-1]) / (1 - b * b[::-1])
-                if np.abs(wins[j, i] - old).max() < 1e-14:
-                    break
-        if not wipe or np.abs(wins - before).max() < 1e-12:
-            return Solution(rules, wins)
+    if equations not in EQUATIONS:
+        raise InputError(
+            f"There are no equations called {quoted(equations)}."
+            f"{suggestion(equations, EQUATIONS)} Choose {listing(EQUATIONS)}."
+        )
+    _check_size(rules, exact)
+    symmetric = equations == "standard"
+    solver = Solver(rules, "exact" if exact else _quicker_arithmetic(rules))
+    if not rules.wipe:
+        solver.run(symmetric, progress)
+    elif exact:
+        _wipes.settle_exactly(solver, symmetric, progress)
+    else:
+        _wipes.settle(solver, symmetric, progress)
+        return Solution(solver, _wipes.prove(solver))
+    return Solution(solver, solver.relative_error() + DOUBLES.unit)
+
+
+def _check_size(rules: Rules, exact: bool) -> None:
+    if rules.wipe:
+        limit = MAX_EXACT_WIPE_GOAL if exact else MAX_WIPE_GOAL
+    elif exact:
+        limit = MAX_EXACT_COIN_GOAL if len(rules.gains) == 1 else MAX_EXACT_GOAL
+    else:
+        return
+    if rules.goal > limit:
+        why = "The fractions grow fast" if exact else "Wipes make long games"
+        raise InputError(
+            f"{why}, so {rules.name} is solved{' exactly' * exact} up to a goal of {limit:,}, "
+            f"not {rules.goal:,}. Choose a lower goal."
+        )
+
+
+def _quicker_arithmetic(rules: Rules) -> Arithmetic:
+    """Both give the same result, to the last bit."""
+    work = rules.goal**2 * (len(rules.gains) + 5) * (_PASSES_FOR_WIPES if rules.wipe else 1)
+    loaded = "dicewise.pig._compiled" in sys.modules
+    return "compiled" if loaded or work > _WORTH_COMPILING else "interpreted"

@@ -1,0 +1,69 @@
+"""dicewise solve: optimal play for a game of the Pig family."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicewise import pig
+from dicewise.cli._options import Goal, Json, PigGame
+from dicewise.cli._output import print_json, progress, say
+
+if TYPE_CHECKING:
+    from dicewise.pig import Solution
+
+
+def command(
+    game: PigGame,
+    goal: Goal = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Work in fractions.")] = False,
+    equations: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="standard, or same-player: never one minus the opponent's chance."
+        ),
+    ] = "standard",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="Save the table: FILE.txt or FILE.csv."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the optimal hold table of Piglet, Pig or a game like them.
+
+    Row i, column j is the smallest turn total at which to hold, on a score of i against j.
+    """
+    from dicewise.pig._table_file import check_table_path
+
+    rules = pig.load_rules(game, goal)
+    if out:
+        check_table_path(out)
+    with progress(f"Solving {rules}") as report:
+        solution = pig.solve(rules, exact=exact, equations=equations, progress=report)
+    if out:
+        solution.save(out)
+    if as_json:
+        print_json(solution.to_json())
+        if solution.too_close:
+            say(solution.summary())
+    elif out:
+        print(solution.summary())
+        say(f"Saved the hold table in {out}.")
+    else:
+        _print_table(solution)
+        # Unless a fraction was asked for, standard output is the table alone, fit for a pipe.
+        (print if exact else say)(solution.summary())
+
+
+def _print_table(solution: "Solution") -> None:
+    """Print the table, or a sample if it would wrap on the screen."""
+    from dicewise.pig._table_file import sampled_text, table_text
+
+    text, columns = table_text(solution.hold), shutil.get_terminal_size().columns
+    if not sys.stdout.isatty() or len(text.partition("\n")[0]) <= columns:
+        print(text, flush=True)
+    else:
+        print(sampled_text(solution.hold, columns))
+        print("The whole table is too wide for the screen. Save it with --out FILE, or pipe it.")
