@@ -18,8 +18,8 @@ _DOUBT, _DOUBT_WIDTH = 0.5, 0.12
 _FOOTING = 0.15
 # Noise on each value, so that close choices are mixed and the reader is harder to read.
 _NOISE = 0.03
-# How often it bluffs, and the most value that it gives up to do so.
-_BLUFFS, _BLUFF_COST = 0.4, 0.25
+# The most value that it gives up to bluff.
+_BLUFF_COST = 0.25
 _PUSH_COST = 0.05
 _COUNTS_TRIED = 4
 
@@ -31,9 +31,11 @@ class ReaderAgent(BaseAgent):
     but looks true. Now and then, to mislead, it makes a safe bid on its shortest face.
     """
 
+    _bluff_share = 0.4
+
     def act(self, view: View) -> Move:
         values = dict(_values(view, self._believe(view)))
-        if self.rng.random() < _BLUFFS and (bluffs := _bluffs(view, values)):
+        if self.rng.random() < self._bluff_share and (bluffs := _bluffs(view, values)):
             return self.rng.choice(bluffs)
         return max(values, key=lambda move: self.rng.gauss(values[move], _NOISE))
 

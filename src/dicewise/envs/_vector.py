@@ -1,0 +1,144 @@
+"""A Gymnasium vector environment on the batch engine."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike
+
+from dicewise._errors import IllegalMoveError, InputError
+from dicewise._text import quoted
+from dicewise.envs._actions import Array, Mask, action_count, action_mask, observation_box
+from dicewise.envs._gymnasium import LEARNER, Info, OnIllegal, checked_on_illegal, warn_of_illegal
+from dicewise.envs._tables import check_running
+from dicewise.michigan import Rules
+from dicewise.michigan.batch import FIRST_BID, FORFEIT, Batch, Turns
+
+BatchPolicy = Callable[[Array, Mask], ArrayLike]
+
+
+class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
+    """`dicewise/MichiganBatch-v0`: many games of `MichiganEnv` at once, in compiled code.
+
+    `opponent(observations, action_masks)` gives an action for each row, and plays every other
+    seat: pass the learner's own policy for self-play. Without it, each legal move is as likely
+    as another. A game that ends shows an observation of zeros, and is reset by the next step.
+    """
+
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        opponent: BatchPolicy | None = None,
+        players: int = 2,
+        dice: int = 5,
+        rules: str | Rules = "michigan",
+        on_illegal: OnIllegal = "warn",
+    ) -> None:
+        if opponent is not None and not callable(opponent):
+            raise InputError(
+                f"Here the opponent is a function of arrays, not {quoted(opponent)}. To play an "
+                "agent, use make_vec('dicewise/Michigan-v0', ...)."
+            )
+        self.num_envs, self._opponent = num_envs, opponent
+        self._on_illegal = checked_on_illegal(on_illegal)
+        self._batch = Batch(num_envs, players=players, dice=dice, rules=rules)
+        self._encoding = self._batch.encoding
+        self._turns: Turns | None = None
+        self._ended = np.zeros(num_envs, np.bool_)
+        self.single_observation_space = observation_box(self._encoding)
+        self.single_action_space = spaces.Discrete(action_count(self._encoding))
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        super().reset(seed=seed)
+        self._batch = Batch(
+            self.num_envs,
+            players=self._encoding.players,
+            dice=self._encoding.dice,
+            rules=self._batch.rules,
+            seed=int(self.np_random.integers(2**63)),
+        )
+        self._ended[:] = False
+        self._play_opponents(np.flatnonzero(self._batch.turns().seat != LEARNER))
+        return self._observe()
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
+        check_running(self._turns is not None)
+        assert self._turns is not None
+        moves, pushes, illegal = self._split(actions, self._turns)
+        illegal &= ~self._ended
+        if illegal.any():
+            if self._on_illegal == "raise":
+                raise IllegalMoveError(f"In game {illegal.argmax()}, the mask forbids the action.")
+            warn_of_illegal("forfeits a die")
+            moves[illegal] = FORFEIT
+        starting = np.flatnonzero(self._ended & (self._turns.seat != LEARNER))
+        playing = np.flatnonzero(~self._ended)
+        rewards = np.zeros(self.num_envs)
+        waiting = self._play(playing, moves[playing], pushes[playing], rewards)
+        self._play_opponents(np.concatenate([starting, waiting]), rewards)
+        self._ended = rewards != 0
+        observations, info = self._observe()
+        info |= {"illegal": illegal, "_illegal": illegal.copy()}
+        return observations, rewards, self._ended.copy(), np.zeros_like(self._ended), info
+
+    def _observe(self) -> tuple[Array, Info]:
+        turns = self._turns = self._batch.turns()
+        observations, masks = turns.observation, action_mask(turns.move_mask, turns.push_mask)
+        observations[self._ended] = masks[self._ended] = 0
+        masks[self._ended, 0] = 1
+        return observations, {"action_mask": masks, "_action_mask": np.ones_like(self._ended)}
+
+    def _play_opponents(self, rows: Array, rewards: Array | None = None) -> None:
+        """Play these games on until the learner's turn, or their end."""
+        while len(rows):
+            if self._opponent is None:
+                part = self._part(rows)
+                moves, pushes = part.random_moves()
+                self._batch._games[rows] = part._games
+            else:
+                turns = self._part(rows).turns()
+                masks = action_mask(turns.move_mask, turns.push_mask)
+                moves, pushes, illegal = self._split(
+                    self._opponent(turns.observation, masks), turns
+                )
+                if illegal.any():
+                    self._turns = None  # Some games are between turns, so only a reset will do.
+                    raise IllegalMoveError("The opponent chose an action that its mask forbids.")
+            rows = self._play(rows, moves, pushes, rewards)
+
+    def _play(self, rows: Array, moves: Array, pushes: Array, rewards: Array | None) -> Array:
+        """Make a move in each of these games. Return those in which an opponent is then on turn."""
+        if not len(rows):
+            return rows
+        part = self._part(rows)
+        turns = part.step(moves, pushes)
+        self._batch._games[rows] = part._games
+        if rewards is not None:
+            rewards[rows] = turns.reward[:, LEARNER]
+        return np.asarray(rows[(turns.seat != LEARNER) & ~turns.done])
+
+    def _part(self, rows: Array) -> Batch:
+        """A copy of some of the games, since a batch can only step all of its games."""
+        part = copy(self._batch)
+        part._games = self._batch._games.take(rows)
+        return part
+
+    def _split(self, actions: Any, turns: Turns) -> tuple[Array, Array, Array]:
+        """Each action's move and push, and whether its mask forbids it."""
+        actions, games, count = np.asarray(actions), len(turns.seat), action_count(self._encoding)
+        shaped = actions.shape == (games,) and actions.dtype.kind in "iu"
+        if not shaped or actions.min() < 0 or actions.max() >= count:
+            raise InputError(f"The actions must be {games} whole numbers from 0 to {count - 1}.")
+        pushes, moves = np.divmod(actions.astype(np.int64), self._encoding.moves)
+        rows = np.arange(games)
+        legal = turns.move_mask[rows, moves] & turns.push_mask[rows, pushes]
+        return moves, pushes, ~legal | ((pushes > 0) & (moves < FIRST_BID))

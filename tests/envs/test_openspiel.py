@@ -1,0 +1,97 @@
+import copy
+import pickle
+from random import Random
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python.algorithms.outcome_sampling_mccfr import OutcomeSamplingSolver
+
+import dicewise.envs  # noqa: F401
+from dicewise import IllegalMoveError
+
+
+def load(**settings):
+    return pyspiel.load_game("dicewise_michigan_v0", settings)
+
+
+def after(game, *actions):
+    state = game.new_initial_state()
+    for action in actions:
+        state.apply_action(action)
+    return state
+
+
+def finish(state, rng):
+    while not state.is_terminal():
+        if state.is_chance_node():
+            chances = dict(state.chance_outcomes())
+        else:
+            chances = dict.fromkeys(state.legal_actions(), 1)
+        state.apply_action(rng.choices(list(chances), list(chances.values()))[0])
+    return state
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"dice": 1},
+        {"players": 4, "dice": 2, "rules": "michigan-full"},
+        {"players": 7, "dice": 1},
+    ],
+)
+def test_it_passes_the_random_simulation_test_of_openspiel(settings):
+    pyspiel.random_sim_test(load(**settings), num_sims=2, serialize=True, verbose=False)
+
+
+def test_the_monte_carlo_cfr_of_openspiel_learns_to_challenge_an_impossible_bid():
+    np.random.seed(0)
+    game, two_ones, challenge = load(dice=1), 10, 0
+    solver = OutcomeSamplingSolver(game)
+    for _ in range(1000):
+        solver.iteration()
+    # Seat 1 holds no one. It may challenge, and win, or call exact, and lose: even odds untrained.
+    states = [after(game, 0, 0, cup, two_ones) for cup in range(1, 6)]
+    chances = [solver.average_policy().action_probabilities(state)[challenge] for state in states]
+    assert np.mean(chances) > 0.7
+
+
+def test_rolls_have_the_chances_of_fair_dice():
+    chances = [chance for _, chance in after(load(dice=2), 0).chance_outcomes()]
+    assert sorted(chances) == pytest.approx([1 / 36] * 6 + [2 / 36] * 15)
+
+
+def test_a_player_learns_nothing_of_another_cup_until_it_is_shown():
+    game, one_two, challenge = load(), 5, 0
+    states = [after(game, 1, 17, cup, one_two) for cup in (3, 200)]
+    for ask in ("information_state_string", "observation_string", "observation_tensor"):
+        mine, theirs = ([getattr(state, ask)(seat) for state in states] for seat in (0, 1))
+        assert mine[0] == mine[1]
+        assert theirs[0] != theirs[1]
+    assert len({state.child(challenge).information_state_string(0) for state in states}) == 2
+
+
+def test_a_player_recalls_the_cup_that_it_pushed_from():
+    push_a_one = 64 + 5
+    states = [after(load(), 0, cup, 0, push_a_one, 9) for cup in (1, 2)]
+    assert states[0].observation_tensor(0) == states[1].observation_tensor(0)
+    assert states[0].information_state_string(0) != states[1].information_state_string(0)
+    assert states[0].information_state_string(1) == states[1].information_state_string(1)
+
+
+def test_an_illegal_action_raises_and_changes_nothing():
+    state = after(load(), 0, 1, 2)
+    before = str(state), state.history()
+    with pytest.raises(IllegalMoveError):
+        state.apply_action(0)
+    assert (str(state), state.history()) == before
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_a_copy_made_in_mid_game_plays_on_alike(clone):
+    game = clone(load(players=3, rules="michigan-full"))
+    state = after(game, 0, 1, 2, 3, 3 * 30 + 4 + 5)  # A push, which waits for its re-roll.
+    twin = clone(state)
+    assert twin.is_chance_node()
+    assert str(finish(twin, Random(1))) == str(finish(state, Random(1)))
