@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dicewise._child import Child, ChildError
+from dicewise._child import START_SECONDS, Child, ChildError
 from dicewise._errors import InputError, require_extra
 from dicewise._files import StrPath
 from dicewise._text import printable
@@ -54,6 +54,9 @@ class SoarAgent(BaseAgent):
     def new_game(self, seed: int) -> None:
         self._seed, self._started = seed, False
 
+    def forget(self) -> None:
+        """Nothing to do: unless the agent learns, each game starts from freshly loaded rules."""
+
     def observe(self, view: View) -> None:
         try:
             fault = self._look("observe", view)
@@ -89,7 +92,7 @@ class SoarAgent(BaseAgent):
 
     def _look(self, method: str, view: View) -> Any:
         if not self._started or self._child.pid is None:
-            self._child.call("new_game", self._seed, seconds=self._seconds)
+            self._child.call("new_game", self._seed, seconds=START_SECONDS)
             self._started = True
         light = replace(view, showdowns=())
         return self._child.call(method, light, round_ends(view), seconds=self._seconds)

@@ -10,10 +10,11 @@ import soar_sml as sml
 
 from dicewise._errors import InputError
 from dicewise._files import read_text
-from dicewise._text import printable
+from dicewise._text import printable, quoted
 from dicewise.soar._commands import Identifier
 from dicewise.soar._link import Node
-from dicewise.soar._setup import FILE_MEGABYTES
+from dicewise.soar._setup import FILE_MEGABYTES, Setup
+from dicewise.soar._sources import files_sourced, is_file
 
 # Anything that lets one game change the next, and how the kernel says that it is on.
 _LEARNING = {
@@ -33,38 +34,54 @@ class InterruptError(StoppedError):
 class Kernel:
     """Shows the agent a link, and runs it until it sends commands."""
 
-    def __init__(self, port: int = 0) -> None:
+    def __init__(self, setup: Setup, port: int = 0) -> None:
         """Port 0 opens none."""
+        self._setup = setup
         self._kernel = sml.Kernel.CreateKernelInCurrentThread(True, port)
         self._kernel.SetAutoCommit(False)
+        self._roots: list[Identifier] = []
+        self._marks: list[tuple[Identifier, bool]] = []
+        self._last_cycle = 0
+        self.cycles = 0
+        self.seconds = 0.0
+        """Processor time spent running the agent."""
+        self._build()
+        self._files = files_sourced(setup.files, setup.commands)
+        self._as_loaded = _stamps(self._files)
+        self._learns = False
+
+    def _build(self) -> None:
         # Soar sources any settings.soar in the working folder, which would make results local.
         with contextlib.chdir(Path(__file__).parent):
             self._agent = self._kernel.CreateAgent("dicewise")
         self._input = self._agent.GetInputLink()
         self._agent.GetOutputLink()  # The kernel reports output only once this was asked for.
-        self._roots: list[Identifier] = []
-        self._marks: list[tuple[Identifier, bool]] = []
-        self._limit = self._last_cycle = 0
-        self.seconds = 0.0
-        """Processor time spent running the agent."""
-        self.cycles = 0
+        self._seed(0)
+        for path in self._setup.files:
+            self._source(path)
+        for line in ("trace 0", "soar timers off", *self._setup.commands):
+            self.command(line)
+        self.command(f"soar max-nil-output-cycles {self._setup.cycles}")
+        self._has_run = False
 
-    def command(self, line: str) -> str:
+    def command(self, line: str, failure: str | None = None) -> str:
         """What a Soar command prints. If it fails, that is raised as an `InputError`."""
         with self.listening() as printed:
             result = self._agent.ExecuteCommandLine(line)
+            worked = self._agent.GetLastCommandLineResult()
         text = "".join([*printed, result])
-        if not self._agent.GetLastCommandLineResult():
-            raise InputError(_complaint(text))
+        if not worked:
+            failure = failure or f"The command {quoted(line)} failed"
+            raise InputError(f"{failure}. Soar says:\n{_complaint(text)}")
         return text
 
-    def source(self, path: Path) -> None:
+    def _source(self, path: Path) -> None:
         text = read_text(path, FILE_MEGABYTES)
         as_saved = path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
         name = re.sub(r'["\\]', r"\\\g<0>", path.name)
         with contextlib.chdir(path.parent):
             # Soar names the line of a fault only if it opens the file, but it reads only UTF-8.
-            self.command(f'source "./{name}"' if as_saved else text)
+            self.command(f'source "./{name}"' if as_saved else text, f"{path} does not load")
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[list[str]]:
@@ -79,21 +96,36 @@ class Kernel:
             self._agent.UnregisterForPrintEvent(handler)
 
     def learns(self) -> bool:
-        return any(re.search(on, self.command(line)) for line, on in _LEARNING.items())
-
-    def limit_cycles(self, limit: int) -> None:
-        self._limit = limit
-        self.command(f"soar max-nil-output-cycles {limit}")
+        """Whether the agent has ever been set to carry something from one game to the next."""
+        if not self._learns:
+            self._learns = any(re.search(on, self.command(line)) for line, on in _LEARNING.items())
+        return self._learns
 
     def start_count(self) -> None:
         """Give the agent its full allowance of decision cycles."""
-        self._last_cycle = self.cycles + self._limit
+        self._last_cycle = self.cycles + self._setup.cycles
 
-    def reset(self, seed: int) -> None:
-        """Empty working memory. What the agent has learned stays."""
+    def new_game(self, seed: int) -> None:
+        # init-soar leaves traces of old games in the order in which rules fire, and so in random
+        # choices. Only a new agent plays the same after any history. But a learner must stay, and
+        # so must the rules of a match whose files are being edited.
+        if self._has_run and not self.learns() and _stamps(self._files) == self._as_loaded:
+            self._clear()
+            self._kernel.DestroyAgent(self._agent)
+            self._build()
+        self.init_soar(seed)
+
+    def init_soar(self, seed: int) -> None:
+        """Empty working memory. Rules stay, with whatever they have learned."""
+        self._clear()
+        self._agent.InitSoar()
+        self._seed(seed)
+
+    def _clear(self) -> None:
         self.show([])
         self._marks.clear()
-        self._agent.InitSoar()
+
+    def _seed(self, seed: int) -> None:
         self._agent.ExecuteCommandLine(f"decide set-random-seed {seed % (2**31 - 1) + 1}")
 
     def show(self, link: Node) -> None:
@@ -112,7 +144,7 @@ class Kernel:
 
     def run(self) -> list[tuple[str, Identifier]]:
         """The agent's next commands, by name. Raises `StoppedError` if none will come."""
-        agent = self._agent
+        agent, self._has_run = self._agent, True
         for command, complete in self._marks:
             command.CreateStringWME("status", "complete" if complete else "error")
         self._marks.clear()
@@ -124,7 +156,7 @@ class Kernel:
             self.seconds += time.process_time() - start
             self.cycles += max(1, agent.GetDecisionCycleCounter() - before)
             if self.cycles > self._last_cycle:
-                raise StoppedError(f"took more than {self._limit:,} decision cycles")
+                raise StoppedError(f"took more than {self._setup.cycles:,} decision cycles")
             if count := agent.GetNumberCommands():
                 commands = [agent.GetCommand(index) for index in range(count)]
                 return [(command.GetCommandName(), command) for command in commands]
@@ -149,6 +181,10 @@ def _add(parent: Identifier, node: Node, made: dict[int, Identifier]) -> list[Id
             _add(element, value, made)
         elements.append(element)
     return elements
+
+
+def _stamps(files: list[Path]) -> list[int]:
+    return [path.stat().st_mtime_ns if is_file(path) else 0 for path in files]
 
 
 def _complaint(text: str) -> str:

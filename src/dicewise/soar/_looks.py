@@ -7,7 +7,7 @@ move is whole, and goes on with the next view.
 
 from dataclasses import replace
 
-from dicewise._errors import IllegalMoveError, InputError, UnreadableMoveError
+from dicewise._errors import IllegalMoveError, UnreadableMoveError
 from dicewise._text import quoted
 from dicewise.michigan import Action, Bid, Forfeit, Move, View
 from dicewise.soar._commands import Identifier, Push, read_command
@@ -23,7 +23,7 @@ class Seat:
     """A Soar agent at the table."""
 
     def __init__(self, setup: Setup, port: int = 0) -> None:
-        self.kernel = load(setup, port)
+        self.kernel = Kernel(setup, port)
         self._seed = 0
         self._awake = False  # Whether the last look is still open.
         self._done = False  # Whether the agent has halted, with its game over.
@@ -39,7 +39,7 @@ class Seat:
 
     def new_game(self, seed: int) -> None:
         self._seed, self._awake, self._done = seed, False, False
-        self.kernel.reset(seed)
+        self.kernel.new_game(seed)
 
     def observe(self, view: View, rounds: list[RoundEnd]) -> str | None:
         """A look off turn. Returns the agent's fault, if any, which costs it nothing."""
@@ -119,7 +119,8 @@ class Seat:
     def _recover(self, stop: StoppedError) -> None:
         """After an interrupt the agent can run on. After a halt or a loop it starts afresh."""
         if not isinstance(stop, InterruptError):
-            self.new_game(self._seed)
+            self._awake = False
+            self.kernel.init_soar(self._seed)
 
 
 def _joined(move: Move | None, wish: Move | Push) -> Move:
@@ -130,21 +131,3 @@ def _joined(move: Move | None, wish: Move | Push) -> Move:
     if not isinstance(move, Bid) or move.push:
         raise IllegalMoveError("A push comes once, straight after your own bid.")
     return Bid(move.count, move.face, wish.faces)
-
-
-def load(setup: Setup, port: int) -> Kernel:
-    kernel = Kernel(port)
-    for path in setup.files:
-        try:
-            kernel.source(path)
-        except InputError as error:
-            raise InputError(f"{path} does not load. Soar says:\n{error}") from None
-    kernel.command("trace 0")
-    kernel.command("soar timers off")
-    for line in setup.commands:
-        try:
-            kernel.command(line)
-        except InputError as error:
-            raise InputError(f"The command {quoted(line)} failed. Soar says:\n{error}") from None
-    kernel.limit_cycles(setup.cycles)
-    return kernel

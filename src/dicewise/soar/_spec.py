@@ -4,25 +4,20 @@ soar:my agent.soar,load=learned.soar,do=rl --set learning on,cycles=5000
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from dicewise._errors import InputError
-from dicewise._files import read_text
 from dicewise._text import listing, quoted, suggestion
 from dicewise.agents._guest import MOVE_SECONDS
 from dicewise.soar._agent import SoarAgent
-from dicewise.soar._setup import CYCLES, FILE_MEGABYTES
+from dicewise.soar._setup import CYCLES
+from dicewise.soar._sources import files_sourced, is_file
 
 _OPTIONS = ("off", "load", "do", "cycles")
 
 _OPTION = re.compile(r"(?:^|,)\s*([A-Za-z]+)=")
-_FILE_COMMAND = re.compile(
-    r"""(?:^|;)[ \t]*(source|load[ \t]+file|pushd|popd|cd)\b(?:[ \t]+-\S+)*
-        [ \t]*(?:"([^"\n]*)"|\{([^}\n]*)\}|([^\s;\#]*))""",
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,29 +69,16 @@ def _split(spec: str) -> tuple[str, list[tuple[str, str]]]:
         raise InputError(f"Name a Soar agent as soar or soar:FILE.soar, not {quoted(spec)}.")
     file, *pairs = _OPTION.split(rest)
     keys = [key.lower() for key in pairs[::2]]
-    if keys and keys[0] not in _OPTIONS and rest.endswith(".soar") and _is_file(Path(rest)):
+    if keys and keys[0] not in _OPTIONS and rest.endswith(".soar") and is_file(Path(rest)):
         return rest, []  # A file with a name like alpha=0.3.soar.
     return file.strip(), list(zip(keys, map(str.strip, pairs[1::2]), strict=True))
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def files_needed(spec: str) -> list[Path]:
     """Each of the user's files that a spec names, and each that those source in turn."""
     parsed = parse_spec(spec)
-    found: dict[Path, None] = {}
-    waiting = [Path(name).expanduser() for name in (parsed.file, *parsed.load) if name]
-    waiting += _sourced("\n".join(parsed.commands), Path.cwd())
-    for path in waiting:
-        if _is_file(path) and (path := path.resolve()) not in found:
-            found[path] = None
-            waiting += _sourced(read_text(path, FILE_MEGABYTES), path.parent)
-    return list(found)
+    named = [Path(name).expanduser() for name in (parsed.file, *parsed.load) if name]
+    return files_sourced(named, parsed.commands)
 
 
 def relocate(spec: str, move: Callable[[Path], Path]) -> str:
@@ -109,17 +91,3 @@ def relocate(spec: str, move: Callable[[Path], Path]) -> str:
     items = [moved(file)] if file else []
     items += [f"{key}={moved(value) if key == 'load' else value}" for key, value in options]
     return f"soar:{','.join(items)}" if items else "soar"
-
-
-def _sourced(text: str, folder: Path) -> Iterator[Path]:
-    folders = [folder]
-    for match in _FILE_COMMAND.finditer(text):
-        target = folders[-1] / (match[2] or match[3] or match[4] or "").replace("\\", "/")
-        if match[1] == "pushd":
-            folders.append(target)
-        elif match[1] == "cd":
-            folders[-1] = target
-        elif match[1] != "popd":
-            yield target
-        elif len(folders) > 1:
-            folders.pop()
