@@ -1,7 +1,9 @@
 """Seeds: drawn when none is given, and split into independent streams by key."""
 
 import hashlib
+import random
 import secrets
+import sys
 
 
 def draw_seed() -> int:
@@ -14,3 +16,10 @@ def derive_seed(*key: int | str) -> int:
     parts = [part if isinstance(part, str) else int(part) for part in key]
     digest = hashlib.blake2b(repr(parts).encode(), digest_size=8).digest()
     return int.from_bytes(digest) >> 1
+
+
+def seed_globals(seed: int) -> None:
+    """Users' code mostly calls `random` or `numpy.random`, and a seed must repeat that too."""
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)

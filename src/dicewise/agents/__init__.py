@@ -1,8 +1,8 @@
 """Players of the Michigan game: the `Agent` protocol, and the built-in ladder."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from dicewise._lazy import lazy_names
 from dicewise.agents._agent import Agent, BaseAgent
 from dicewise.agents._odds import OddsAgent
 from dicewise.agents._random import RandomAgent
@@ -39,11 +39,4 @@ _LAZY = {
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
-
-    def __dir__():
-        return __all__
+    __getattr__, __dir__ = lazy_names(__name__, _LAZY)
