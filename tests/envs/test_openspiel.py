@@ -1,5 +1,6 @@
 import copy
 import pickle
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -45,16 +46,20 @@ def test_it_passes_the_random_simulation_test_of_openspiel(settings):
     pyspiel.random_sim_test(load(**settings), num_sims=2, serialize=True, verbose=False)
 
 
-def test_the_monte_carlo_cfr_of_openspiel_learns_to_challenge_an_impossible_bid():
+def test_the_monte_carlo_cfr_of_openspiel_learns_to_shun_impossible_bids():
     np.random.seed(0)
-    game, two_ones, challenge = load(dice=1), 10, 0
+    game = load(dice=1)
     solver = OutcomeSamplingSolver(game)
     for _ in range(1000):
         solver.iteration()
-    # Seat 1 holds no one. It may challenge, and win, or call exact, and lose: even odds untrained.
-    states = [after(game, 0, 0, cup, two_ones) for cup in range(1, 6)]
-    chances = [solver.average_policy().action_probabilities(state)[challenge] for state in states]
-    assert np.mean(chances) > 0.7
+    # With one die each, and no wild one, two of a face that the opener lacks cannot be true.
+    shares = []
+    for opener, die in product((0, 1), range(2, 7)):
+        chances = solver.average_policy().action_probabilities(
+            after(game, opener, die - 1, die - 1)
+        )
+        shares.append(sum(chances[9 + face] for face in range(1, 7) if face != die))
+    assert np.mean(shares) < 0.35  # Untrained, they are 5 openings of 12: 0.42.
 
 
 def test_rolls_have_the_chances_of_fair_dice():
