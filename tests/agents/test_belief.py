@@ -5,7 +5,6 @@ from math import prod
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pytest import approx  # noqa: PT013
 
 from benchmarks.ladder_beliefs import scores
 from dicewise import InputError, load_agent
@@ -37,11 +36,15 @@ def test_before_anyone_moves_the_belief_is_the_exact_odds():
     view = State.new(3, dice=2).deal([(1, 4), (2, 2), (5, 6)]).view(0)
     belief = Belief(view)
     rolls = Counter(tuple(sorted(roll)) for roll in product(range(1, 7), repeat=2))
-    assert belief.cups(1) == approx({cup: ways / 36 for cup, ways in rolls.items()})
+    assert belief.cups(1) == pytest.approx({cup: ways / 36 for cup, ways in rolls.items()})
     for bid in view.legal_moves():
         if isinstance(bid, Bid):
-            assert belief.chance(bid) == approx(float(view.odds(bid).true))
-            assert belief.chance_exact(bid) == approx(float(view.odds(bid).exact))
+            assert belief.chance(bid) == pytest.approx(float(view.odds(bid).true))
+            assert belief.chance_exact(bid) == pytest.approx(float(view.odds(bid).exact))
+
+
+def test_before_the_deal_ones_own_dice_are_unseen_too():
+    assert Belief(State.new(dice=1).view(0)).chance(Bid(2, 6)) == pytest.approx(1 / 9)
 
 
 @settings(max_examples=15)
@@ -53,12 +56,12 @@ def test_each_figure_is_a_sum_over_the_cups(seed, rules):
             continue
         view = state.view(state.turn)
         belief = Belief(view)
-        assert belief.cups(view.seat)[view.cup] == approx(1)
+        assert belief.cups(view.seat)[view.cup] == pytest.approx(1)
         worlds = [
             ([cup for cup, _ in world], prod(chance for _, chance in world))
             for world in product(*([c for c in belief.cups(s).items() if c[1]] for s in range(3)))
         ]
-        assert sum(chance for _, chance in worlds) == approx(1)
+        assert sum(chance for _, chance in worlds) == pytest.approx(1)
         claim = view.history[-1]
         true = 0
         for cups, chance in worlds:
@@ -68,9 +71,9 @@ def test_each_figure_is_a_sum_over_the_cups(seed, rules):
             else:
                 matching = {claim.move.face} if view.special else {claim.move.face, 1}
                 true += chance * (sum(d in matching for d in sum(hands, ())) >= claim.move.count)
-        assert belief.chance(claim) == approx(true)
+        assert belief.chance(claim) == pytest.approx(true)
         threes = sum(chance * cups[claim.seat].count(3) for cups, chance in worlds)
-        assert belief.expected(claim.seat)[3] == approx(threes)
+        assert belief.expected(claim.seat)[3] == pytest.approx(threes)
 
 
 def test_a_bid_suggests_its_face_and_a_second_bid_suggests_it_more():
@@ -87,7 +90,7 @@ def test_a_pass_suggests_dice_all_alike_but_may_be_a_bluff():
 def test_a_push_leaves_a_cup_about_which_nothing_is_known():
     state = State.new().deal([(4, 4, 4, 2, 3), MINE]).play(Bid(2, 4)).play(Bid(2, 5))
     state = state.play(Bid(4, 4, push=(4, 4, 4)), reroll=(6, 6))
-    assert list(Belief(state.view(1)).expected(0).values()) == approx([2 / 6] * 6)
+    assert list(Belief(state.view(1)).expected(0).values()) == pytest.approx([2 / 6] * 6)
 
 
 def test_a_player_shown_to_bluff_is_believed_less():
@@ -98,7 +101,7 @@ def test_a_player_shown_to_bluff_is_believed_less():
 
 def test_a_forfeit_lifts_no_cup_and_so_teaches_nothing():
     belief = after(Bid(5, 6), Forfeit("timed out"))
-    assert belief.bluff_rate(0) == approx(after().bluff_rate(0))
+    assert belief.bluff_rate(0) == pytest.approx(after().bluff_rate(0))
 
 
 @pytest.mark.parametrize("name", ["expectation", "odds", "reader"])

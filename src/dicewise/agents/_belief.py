@@ -85,10 +85,10 @@ class Belief:
     def _needed(self, bid: Bid) -> tuple[int, Floats]:
         """How many unseen dice must match, and the chance of each number that could."""
         view = self._view
-        rerolled = len(view.cup) - len(bid.push) if bid.push else 0
-        seen = count_matching(sum(view.pushed, bid.push or view.cup), bid.face, view.wild)
+        own = bid.push or view.cup
+        seen = count_matching(sum(view.pushed, own), bid.face, view.wild)
         others = [self.matches(seat, bid.face) for seat in self.opponents]
-        fresh = fair_counts(rerolled, bid.face, view.wild)
+        fresh = fair_counts(view.hidden(view.seat) - len(own), bid.face, view.wild)
         return bid.count - seen, reduce(np.convolve, others, fresh)
 
     def _hidden(self, seat: int) -> int:
