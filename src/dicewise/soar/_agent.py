@@ -13,6 +13,7 @@ from dicewise._text import printable
 from dicewise.agents import BaseAgent
 from dicewise.agents._guest import MOVE_SECONDS
 from dicewise.michigan import Forfeit, Move, View
+from dicewise.soar._learned import learned_file
 from dicewise.soar._link import round_ends
 from dicewise.soar._setup import CYCLES, Setup
 
@@ -37,19 +38,24 @@ class SoarAgent(BaseAgent):
         cycles: int = CYCLES,
         move_seconds: float = MOVE_SECONDS,
     ) -> None:
+        setup = Setup.of(file, off=off, load=load, commands=commands, cycles=cycles)
+        self._start("soar" if file is None else f"soar:{Path(file)}", setup, move_seconds)
+
+    def _start(self, name: str, setup: Setup, move_seconds: float) -> None:
         super().__init__()
         require_extra("soar", "soar_sml")
-        self._setup = Setup.of(file, off=off, load=load, commands=commands, cycles=cycles)
-        self._name = "soar" if file is None else f"soar:{Path(file)}"
+        self.name = name
+        self._setup = setup
         self._seconds = move_seconds
         self._seed = 0
         self._started = False  # Whether the kernel has been told of the game in hand.
+        self._saved = ""  # What to teach a restarted kernel.
         self._warned: set[str] = set()
         try:
-            self._child = Child(_seat, self._setup, quiet=True)
+            self._child = Child(_seat, setup, quiet=True)
             self.learns = self._child.call("learns")
         except ChildError as error:
-            raise InputError(f"{self._name} does not load: Soar {error}.") from None
+            raise InputError(f"{name} does not load: Soar {error}.") from None
 
     def new_game(self, seed: int) -> None:
         self._seed, self._started = seed, False
@@ -62,9 +68,8 @@ class SoarAgent(BaseAgent):
             fault = self._look("observe", view)
         except (ChildError, InputError) as error:
             fault = str(error)
-        if fault and fault not in self._warned:
-            self._warned.add(fault)
-            _log.warning("%s", printable(f"{self._name}, off turn, {fault}. That costs nothing."))
+        if fault:
+            self._warn(f"{fault}. That was off turn, and costs nothing.")
 
     def act(self, view: View) -> Move:
         try:
@@ -74,9 +79,20 @@ class SoarAgent(BaseAgent):
         return move
 
     def command(self, line: str) -> str:
-        """Run a Soar command now, and return what it prints."""
-        text: str = self._child.call("command", line)
+        """Run a Soar command now, and return what it prints.
+
+        Unless the agent learns, its rules are loaded afresh for each game: give `commands` for a
+        setting that is to last.
+        """
+        text: str = self._call("command", line)
+        self.learns = self._call("learns")
         return text
+
+    def learned_rules(self) -> str:
+        """The agent's reinforcement-learning rules and chunks as they stand, as a Soar file."""
+        kinds = [self._call("command", f"print --full --{kind}") for kind in ("rl", "chunks")]
+        self._saved = learned_file(kinds)
+        return self._saved
 
     def close(self) -> None:
         self._child.close()
@@ -88,14 +104,46 @@ class SoarAgent(BaseAgent):
         self.close()
 
     def __repr__(self) -> str:
-        return f"<SoarAgent {self._name}>"
+        return f"<SoarAgent {self.name}>"
 
-    def _look(self, method: str, view: View) -> Any:
-        if not self._started or self._child.pid is None:
-            self._child.call("new_game", self._seed, seconds=START_SECONDS)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has a kernel of its own, which starts with what this one has learned."""
+        return _rebuilt, (self.name, self._setup_now(), self._seconds)
+
+    def _variant(self, *commands: str, port: int = 0) -> "SoarAgent":
+        """A copy that runs further commands after loading."""
+        setup = replace(self._setup_now(), commands=(*self._setup.commands, *commands), port=port)
+        return _rebuilt(self.name, setup, self._seconds)
+
+    def _setup_now(self) -> Setup:
+        return replace(self._setup, learned=self.learned_rules()) if self.learns else self._setup
+
+    def _look(self, method: str, view: View, *args: object) -> Any:
+        if not self._started or not self._child.alive:
+            self._call("new_game", self._seed, seconds=START_SECONDS)
             self._started = True
         light = replace(view, showdowns=())
-        return self._child.call(method, light, round_ends(view), seconds=self._seconds)
+        return self._call(method, light, round_ends(view), *args, seconds=self._seconds)
+
+    def _call(self, method: str, *args: object, seconds: float | None = None) -> Any:
+        if not self._child.alive:
+            self._started = False
+            self._child.start()
+            self._child.call("command", self._saved, seconds=START_SECONDS)
+            if self.learns:
+                self._warn("has a new kernel. What it learned since it was last saved is lost.")
+        return self._child.call(method, *args, seconds=seconds)
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            _log.warning("%s", printable(f"{self.name} {message}"))
+
+
+def _rebuilt(name: str, setup: Setup, move_seconds: float) -> SoarAgent:
+    agent = SoarAgent.__new__(SoarAgent)
+    agent._start(name, setup, move_seconds)
+    return agent
 
 
 def _seat(setup: Setup) -> object:

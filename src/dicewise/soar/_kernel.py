@@ -12,6 +12,7 @@ from dicewise._errors import InputError
 from dicewise._files import read_text
 from dicewise._text import printable, quoted
 from dicewise.soar._commands import Identifier
+from dicewise.soar._learned import check_format
 from dicewise.soar._link import Node
 from dicewise.soar._setup import FILE_MEGABYTES, Setup
 from dicewise.soar._sources import files_sourced, is_file
@@ -34,10 +35,9 @@ class InterruptError(StoppedError):
 class Kernel:
     """Shows the agent a link, and runs it until it sends commands."""
 
-    def __init__(self, setup: Setup, port: int = 0) -> None:
-        """Port 0 opens none."""
+    def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._kernel = sml.Kernel.CreateKernelInCurrentThread(True, port)
+        self._kernel = sml.Kernel.CreateKernelInCurrentThread(True, setup.port)
         self._kernel.SetAutoCommit(False)
         self._roots: list[Identifier] = []
         self._marks: list[tuple[Identifier, bool]] = []
@@ -59,7 +59,7 @@ class Kernel:
         self._seed(0)
         for path in self._setup.files:
             self._source(path)
-        for line in ("trace 0", "soar timers off", *self._setup.commands):
+        for line in (self._setup.learned, "trace 0", "soar timers off", *self._setup.commands):
             self.command(line)
         self.command(f"soar max-nil-output-cycles {self._setup.cycles}")
         self._has_run = False
@@ -77,6 +77,7 @@ class Kernel:
 
     def _source(self, path: Path) -> None:
         text = read_text(path, FILE_MEGABYTES)
+        check_format(text, path)
         as_saved = path.read_bytes().replace(b"\r\n", b"\n") == text.encode()
         name = re.sub(r'["\\]', r"\\\g<0>", path.name)
         with contextlib.chdir(path.parent):
@@ -138,6 +139,19 @@ class Kernel:
         # Held until the next run: after a reset, the name may belong to another identifier.
         self._marks.append((command, complete))
 
+    def _send_marks(self) -> None:
+        for command, complete in self._marks:
+            command.CreateStringWME("status", "complete" if complete else "error")
+        self._marks.clear()
+
+    def read_input(self) -> None:
+        """Run just far enough for the link to be in working memory."""
+        self._send_marks()
+        self._agent.RunSelf(1, sml.sml_PHASE)
+
+    def serve_debugger(self) -> None:
+        self._kernel.CheckForIncomingCommands()
+
     @property
     def halted(self) -> bool:
         return bool(self._agent.GetRunState() == sml.sml_RUNSTATE_HALTED)
@@ -145,9 +159,7 @@ class Kernel:
     def run(self) -> list[tuple[str, Identifier]]:
         """The agent's next commands, by name. Raises `StoppedError` if none will come."""
         agent, self._has_run = self._agent, True
-        for command, complete in self._marks:
-            command.CreateStringWME("status", "complete" if complete else "error")
-        self._marks.clear()
+        self._send_marks()
         if self.halted:
             raise StoppedError("halted")
         while True:

@@ -1,8 +1,9 @@
 """The input link: a player's view, in the shape that Soar agents for this game expect."""
 
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from dicewise.michigan import Bid, Challenge, Exact, Legal, Showdown, View
+from dicewise.michigan import Action, Bid, Challenge, Exact, Legal, Showdown, View
 from dicewise.michigan._rules import FACES, Dice
 
 Node: TypeAlias = list[tuple[str, "int | str | Node"]]
@@ -37,10 +38,15 @@ def round_ends(view: View) -> list[RoundEnd]:
     return [RoundEnd.of(showdown) for showdown in view.showdowns]
 
 
-def build_link(view: View, rounds: list[RoundEnd], *, may_push: bool = False) -> Node:
-    """The link for a view. `may_push` is true only between a bid and its push."""
+def build_link(view: View, rounds: list[RoundEnd], held: Bid | None = None) -> Node:
+    """The link for a view or, with `held`, for the moment between that bid and its push."""
+    may_push = held is not None and len(view.cup) > 1
+    if held is not None:
+        # The engine takes a bid and its push as one move, but the agent sees the bid as made.
+        history = (*view.history, Action(view.seat, held.plain))
+        view = replace(view, turn=view.seat_after(view.seat), history=history)
     players = [_player(view, seat) for seat in range(view.players)]
-    history, last_bid = _history(view, players)
+    newest, last_bid = _history(view, players)
     state: Node = [
         ("special", _flag(view.special)),
         ("inprogress", _flag(view.winner is None)),
@@ -50,7 +56,7 @@ def build_link(view: View, rounds: list[RoundEnd], *, may_push: bool = False) ->
         ("state", state),
         ("players", _players(view, players)),
         ("affordances", _affordances(view.legal or _NO_MOVES, may_push, players)),
-        ("history", history),
+        ("history", newest),
         ("rounds", _rounds(rounds, players)),
     ]
 

@@ -5,11 +5,10 @@ command. What follows a move (a re-roll, a showdown) is the game's to say, so a 
 move is whole, and goes on with the next view.
 """
 
-from dataclasses import replace
 
 from dicewise._errors import IllegalMoveError, UnreadableMoveError
 from dicewise._text import quoted
-from dicewise.michigan import Action, Bid, Forfeit, Move, View
+from dicewise.michigan import Bid, Forfeit, Move, View
 from dicewise.soar._commands import Identifier, Push, read_command
 from dicewise.soar._kernel import InterruptError, Kernel, StoppedError
 from dicewise.soar._link import RoundEnd, build_link
@@ -22,8 +21,8 @@ _MOST_REFUSALS = 20
 class Seat:
     """A Soar agent at the table."""
 
-    def __init__(self, setup: Setup, port: int = 0) -> None:
-        self.kernel = Kernel(setup, port)
+    def __init__(self, setup: Setup) -> None:
+        self.kernel = Kernel(setup)
         self._seed = 0
         self._awake = False  # Whether the last look is still open.
         self._done = False  # Whether the agent has halted, with its game over.
@@ -68,6 +67,26 @@ class Seat:
         except (IllegalMoveError, UnreadableMoveError) as error:
             return Forfeit(f"illegal command: {error}")
 
+    def traced(self, view: View, rounds: list[RoundEnd], level: int) -> tuple[str, Move | None]:
+        """What the kernel prints during a look, and the move if it is the agent's turn."""
+        self.kernel.command(f"trace {level}")
+        move = None
+        with self.kernel.listening() as printed:
+            if view.turn == view.seat:
+                move = self.act(view, rounds)
+            else:
+                self.observe(view, rounds)
+        self.kernel.command("trace 0")
+        return "".join(printed), move
+
+    def pose(self, view: View, rounds: list[RoundEnd]) -> None:
+        """Start a look, and leave the running to a debugger."""
+        self.kernel.show(build_link(view, rounds))
+        self.kernel.read_input()
+
+    def serve_debugger(self) -> None:
+        self.kernel.serve_debugger()
+
     def _look_on(self, view: View, rounds: list[RoundEnd]) -> str | None:
         fault = None
         for _ in range(_MOST_REFUSALS):
@@ -83,10 +102,7 @@ class Seat:
         self.kernel.show(build_link(view, rounds))
         move = self._take(view, None)
         if isinstance(move, Bid) and not move.push and self._awake:
-            # The engine takes a bid and its push as one move. The agent sees the bid as made.
-            history = (*view.history, Action(view.seat, move))
-            after = replace(view, turn=view.seat_after(view.seat), history=history)
-            self.kernel.show(build_link(after, rounds, may_push=len(view.cup) > 1))
+            self.kernel.show(build_link(view, rounds, held=move))
             move = self._take(view, move)
         return move
 

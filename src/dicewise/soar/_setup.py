@@ -18,11 +18,14 @@ FILE_MEGABYTES = 200
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """Files to source, then commands to run, and the decision cycles allowed for a move."""
+    """The kernel sources `files`, then the text of `learned`, and then runs `commands`."""
 
     files: tuple[Path, ...]
     commands: tuple[str, ...]
     cycles: int
+    learned: str = ""
+    port: int = 0
+    """Where to listen for the debugger. 0 is nowhere."""
 
     @classmethod
     def of(
@@ -37,12 +40,12 @@ class Setup:
         """The arguments of `SoarAgent`, checked."""
         if not 1 <= cycles <= MAX_CYCLES:
             raise InputError(f"The limit on cycles runs from 1 to {MAX_CYCLES:,}, not {cycles}.")
-        paths = [BUNDLED if file is None else file, *_each(load)]
-        switches = [_switch_off(part) for part in _each(off)]
-        return cls(tuple(map(_readable, paths)), (*switches, *_each(commands)), cycles)
+        paths = [BUNDLED if file is None else file, *as_list(load)]
+        switches = [_switch_off(part) for part in as_list(off)]
+        return cls(tuple(map(_readable, paths)), (*switches, *as_list(commands)), cycles)
 
 
-def _each(values: StrPath | Iterable[StrPath]) -> list[str]:
+def as_list(values: StrPath | Iterable[StrPath]) -> list[str]:
     """A lone string is one value, not a run of letters."""
     return [os.fspath(v) for v in ([values] if isinstance(values, str | os.PathLike) else values)]
 

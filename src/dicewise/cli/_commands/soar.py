@@ -1,0 +1,226 @@
+"""`dicewise soar`: train a Soar agent, and see why it plays as it does."""
+
+import shutil
+from collections import deque
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicewise._errors import InputError
+from dicewise._files import check_writable, write_text
+from dicewise._seeds import draw_seed
+from dicewise._text import plural
+from dicewise.agents._guest import MOVE_SECONDS
+from dicewise.cli._options import Json, MoveSeconds, Seed
+from dicewise.cli._output import print_json, progress, say
+from dicewise.michigan import Record, move_to_json, read_records
+
+if TYPE_CHECKING:
+    from dicewise.soar import SoarAgent, Training
+
+app = typer.Typer(help="Train a Soar agent, and see why it plays as it does.")
+
+Agent = Annotated[
+    str, typer.Argument(metavar="AGENT", help="soar, or soar:FILE.soar, with any options.")
+]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A record: one game a line.")]
+Game = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Which game, from 1. The last if not given.")
+]
+Round = Annotated[int, typer.Option(metavar="N", help="Which round, from 1.")]
+Move = Annotated[int, typer.Option(metavar="N", help="Just before this move of it, from 1.")]
+Seat = Annotated[
+    int | None, typer.Option(metavar="N", help="Whose view, from 0. By default, who is on turn.")
+]
+
+
+@app.command()
+def link(
+    file: File,
+    game: Game = None,
+    round: Round = 1,
+    move: Move = 1,
+    seat: Seat = None,
+    after_bid: Annotated[
+        bool, typer.Option("--after-bid", help="Show it between that move's bid and its push.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Print the input link as an agent saw it at a move of a record."""
+    from dicewise.soar import input_link
+
+    shown = input_link(_record(file, game), round=round, move=move, seat=seat, after_bid=after_bid)
+    if as_json:
+        print_json(shown.to_json())
+    else:
+        print(shown)
+
+
+@app.command()
+def trace(
+    agent: Agent,
+    file: File,
+    game: Game = None,
+    round: Round = 1,
+    move: Move = 1,
+    seat: Seat = None,
+    level: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=5,
+            metavar="N",
+            help="Soar's trace level: 1 decisions, 3 rule firings, 4 memory, 5 preferences.",
+        ),
+    ] = 1,
+    seed: Seed = None,
+    move_seconds: MoveSeconds = MOVE_SECONDS,
+    as_json: Json = False,
+) -> None:
+    """Have an agent decide at a move of a record, and print its decisions."""
+    from dicewise import soar
+
+    record, seed = _record(file, game), draw_seed() if seed is None else seed
+    with _load(agent, move_seconds) as player:
+        seen = soar.trace(player, record, round=round, move=move, seat=seat, level=level, seed=seed)
+    if as_json:
+        chosen, played = (move and move_to_json(move) for move in (seen.move, seen.played))
+        print_json({"trace": seen.text, "move": chosen, "played": played, "seed": seed})
+    else:
+        print(seen, flush=True)
+        say(f"Seed {seed}.")
+
+
+@app.command()
+def debug(
+    agent: Agent,
+    file: File,
+    game: Game = None,
+    round: Round = 1,
+    move: Move = 1,
+    seat: Seat = None,
+    port: Annotated[
+        int, typer.Option(min=1, max=65535, metavar="N", help="Where the debugger connects.")
+    ] = 12121,
+    seed: Seed = None,
+) -> None:
+    """Stop an agent at a move of a record, and open a port for the Soar debugger."""
+    from dicewise.soar import _inspect
+
+    moment = _inspect.Moment.of(_record(file, game), round, move, seat)
+    seed = draw_seed() if seed is None else seed
+    notice = (
+        f"Soar is listening on port {port}, on every network interface. Whoever can reach it can "
+        "run any Soar command, which includes writing your files.\n"
+        f"Connect with: java -jar SoarJavaDebugger.jar -remote -port {port}\n"
+        f"Seed {seed}. Press Ctrl-C to close the port."
+    )
+    with _load(agent) as player:
+        try:
+            _inspect.debug(player, moment, port, seed, ready=lambda: say(notice))
+        except KeyboardInterrupt:
+            say("The port is closed.")
+
+
+@app.command()
+def train(
+    agent: Agent,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="AGENT", help="An opponent: odds, unless given. May be repeated."),
+    ] = None,
+    games: Annotated[int, typer.Option(metavar="N", help="Training games.")] = 1000,
+    every: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Test after each N of them: a fifth, unless given."),
+    ] = None,
+    test_games: Annotated[int, typer.Option(metavar="N", help="Games in each test.")] = 100,
+    test_do: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COMMAND", help="A Soar command for tests only. May be repeated."),
+    ] = None,
+    rules: Annotated[str, typer.Option(metavar="NAME", help="Or michigan-full.")] = "michigan",
+    dice: Annotated[int, typer.Option(metavar="N", help="Each player's dice.")] = 5,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the learned rules, for load=FILE.")
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the curve.")] = None,
+    chart: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the curve: PNG, SVG or PDF.")
+    ] = None,
+    seed: Seed = None,
+    move_seconds: MoveSeconds = MOVE_SECONDS,
+    as_json: Json = False,
+) -> None:
+    """Train with Soar's reinforcement learning, and test with it frozen."""
+    from dicewise import soar
+    from dicewise.soar._learned import check_replaceable
+
+    outputs = [path for path in (out, csv, chart) if path]
+    for path in outputs:
+        check_writable(path)
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("--out, --csv and --chart each need a file of their own.")
+    if out:
+        check_replaceable(out)
+    if chart:
+        from dicewise._figures import check_figure_path, save_figure
+
+        check_figure_path(chart)
+
+    def save(training: "Training") -> None:
+        if out:
+            training.save(out)
+        if csv:
+            write_text(csv, training.to_csv())
+
+    with _load(agent, move_seconds) as player, progress("Training") as report:
+        training = soar.train(
+            player,
+            against or "odds",
+            games=games,
+            every=every,
+            test_games=test_games,
+            test_commands=test_do or (),
+            rules=rules,
+            dice=dice,
+            seed=seed,
+            progress=report,
+            checkpoint=save,
+        )
+    if chart:
+        save_figure(training.chart(), chart)
+    if as_json:
+        print_json(training.to_json())
+    else:
+        print(training)
+
+
+@app.command()
+def copy(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the rules.")],
+) -> None:
+    """Copy the bundled agent's rules, to read and to extend."""
+    from dicewise.soar._setup import BUNDLED
+
+    try:
+        shutil.copytree(BUNDLED.parent, folder, copy_function=shutil.copyfile)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror or error}.") from None
+    say(f"Copied. Name this agent as soar:{folder / BUNDLED.name}")
+
+
+def _load(spec: str, move_seconds: float = MOVE_SECONDS) -> "SoarAgent":
+    from dicewise.soar._spec import agent_from_spec
+
+    bare_file = spec.lower().endswith(".soar") and not spec.lower().startswith("soar:")
+    return agent_from_spec(f"soar:{spec}" if bare_file else spec, move_seconds=move_seconds)
+
+
+def _record(file: Path, game: int | None) -> Record:
+    ((number, record),) = deque(enumerate(islice(read_records(file), game), 1), maxlen=1)
+    if game and number < game:
+        raise InputError(f"{file} holds {plural(number, 'game')}, so there is no game {game}.")
+    return record

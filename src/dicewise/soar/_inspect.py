@@ -1,0 +1,130 @@
+"""Seeing why: the link, the decisions and the debugger, at any move of a recorded game."""
+
+import socket
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dicewise._child import ChildError
+from dicewise._errors import DicewiseError, InputError
+from dicewise._text import plural, printable
+from dicewise.michigan import Bid, Move, Record, State, View
+from dicewise.soar._agent import SoarAgent
+from dicewise.soar._link import build_link, round_ends
+from dicewise.soar._link_text import InputLink
+
+_POLL_SECONDS = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """One seat's views of a game, up to and including that before a chosen move."""
+
+    views: tuple[View, ...]
+    played: Move | None
+    """The move that came next in the record, whoever made it."""
+
+    @classmethod
+    def of(cls, record: Record, round: int, move: int, seat: int | None) -> "Moment":
+        """Rounds and moves count from 1. One past a record's last move is where it stops."""
+        if not 1 <= round <= len(record.rounds):
+            had = plural(len(record.rounds), "round")
+            raise InputError(f"The game has {had}, so there is no round {round}.")
+        *earlier, last = list(record.states())[1:]
+        states = [state for state in earlier if state.turn is not None] + [last]
+        steps = record.rounds[round - 1].steps
+        has_end = round == len(record.rounds) and (last.turn, last.winner) != (None, None)
+        if not 1 <= move <= len(steps) + has_end:
+            had = plural(len(steps), "move")
+            raise InputError(f"Round {round} has {had}, so there is no move {move}.")
+        states = states[: sum(len(r.steps) for r in record.rounds[: round - 1]) + move]
+        seat = _current(states[-1]) if seat is None else seat
+        played = steps[move - 1].move if move <= len(steps) else None
+        return cls(tuple(state.view(seat) for state in states), played)
+
+    def lead_up(self, agent: SoarAgent, seed: int) -> View:
+        """Take the agent through the earlier views, whatever it would have played itself."""
+        *earlier, view = self.views
+        agent.new_game(seed)
+        for past in earlier:
+            if past.turn == past.seat:
+                agent.act(past)
+            else:
+                agent.observe(past)
+        return view
+
+
+def _current(state: State) -> int:
+    return state.opener if state.turn is None else state.turn
+
+
+def input_link(
+    record: Record, *, round: int, move: int, seat: int | None = None, after_bid: bool = False
+) -> InputLink:
+    """The link that a seat was shown before a move. By default, the seat is the one on turn.
+
+    With `after_bid`, it is the link that the bidder was shown between that bid and its push.
+    """
+    moment = Moment.of(record, round, move, seat)
+    view, held = moment.views[-1], None
+    if after_bid:
+        if not isinstance(moment.played, Bid) or view.turn != view.seat:
+            raise InputError(f"Move {move} of round {round} is not a bid by seat {view.seat}.")
+        held = moment.played
+    return InputLink(build_link(view, round_ends(view), held))
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Trace:
+    """What Soar printed during a look, the `move` that it chose, and the one that was `played`."""
+
+    text: str
+    move: Move | None
+    played: Move | None
+
+    def __repr__(self) -> str:
+        choice = "It is not the agent's turn." if self.move is None else f"Chosen: {self.move}"
+        lines = [self.text.strip("\n"), "", choice]
+        lines += [] if self.played is None else [f"In the record: {self.played}"]
+        return printable("\n".join(lines), keep="\n\t")
+
+
+def trace(
+    agent: SoarAgent,
+    record: Record,
+    *,
+    round: int,
+    move: int,
+    seat: int | None = None,
+    level: int = 1,
+    seed: int = 0,
+) -> Trace:
+    """Have a copy of the agent decide at a move of a record, under Soar's `trace LEVEL`."""
+    moment = Moment.of(record, round, move, seat)
+    with agent._variant() as copy:
+        view = moment.lead_up(copy, seed)
+        try:
+            text, chosen = copy._look("traced", view, level)
+        except ChildError as error:
+            raise DicewiseError(f"{agent.name} {error}, and its trace is lost.") from None
+    return Trace(text, chosen, moment.played)
+
+
+def debug(
+    agent: SoarAgent, moment: Moment, port: int, seed: int, ready: Callable[[], object]
+) -> None:
+    """Stop a copy of the agent at a moment, and answer Soar's debugger until interrupted."""
+    try:
+        socket.create_server(("", port)).close()  # The kernel says nothing if it cannot listen.
+    except OSError as error:
+        raise InputError(f"Cannot listen on port {port}: {error.strerror}.") from None
+    with agent._variant(port=port) as copy:
+        try:
+            copy._look("pose", moment.lead_up(copy, seed))
+            copy.command("trace 1")
+            ready()
+            while True:
+                copy._call("serve_debugger")
+                time.sleep(_POLL_SECONDS)
+        except ChildError as error:
+            raise DicewiseError(f"{agent.name} {error}.") from None

@@ -1,0 +1,204 @@
+"""Reinforcement learning: training games with learning on, and test games with it frozen."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath, write_text
+from dicewise._roster import load_agent
+from dicewise._seeds import derive_seed, draw_seed
+from dicewise._text import plural
+from dicewise.agents import Agent, play_game
+from dicewise.agents._referee import dismiss
+from dicewise.michigan import Forfeit, Record, Rules
+from dicewise.michigan._rules import check_table_size, rule_set
+from dicewise.soar._agent import SoarAgent
+from dicewise.soar._learned import count_rules
+from dicewise.soar._setup import as_list
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_GAMES = 1_000_000_000
+
+_FREEZE = ("rl --set learning off", "chunk never")
+
+
+@dataclass(frozen=True, slots=True)
+class CurvePoint:
+    """A test after `trained` games. `low` and `high` bound the win rate at 95% (Wilson)."""
+
+    trained: int
+    games: int
+    wins: int
+    win_rate: float
+    low: float
+    high: float
+    forfeits: int
+    training_win_rate: float | None
+    """Over the training games since the last test."""
+    training_forfeits: int
+    rules: int
+    """How many learned rules there were."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Training:
+    """A learning curve, and the rules as they stood at its last point."""
+
+    agent: str
+    seed: int
+    curve: tuple[CurvePoint, ...]
+    learned_rules: str
+
+    def __repr__(self) -> str:
+        lines = [f"{'trained':>9}  {'test wins':>11}  {'rate':>6}  {'95% interval':>14}  forfeits"]
+        lines += [
+            f"{p.trained:>9,}  {f'{p.wins:,}/{p.games:,}':>11}  {p.win_rate:>6.1%}  "
+            f"{f'{p.low:.1%} - {p.high:.1%}':>14}  {p.forfeits + p.training_forfeits:>8,}"
+            for p in self.curve
+        ]
+        return "\n".join([*lines, f"{plural(self.curve[-1].rules, 'rule')}. Seed {self.seed}."])
+
+    def to_json(self) -> dict[str, Any]:
+        return {"agent": self.agent, "seed": self.seed, "curve": list(map(asdict, self.curve))}
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        writer = csv.DictWriter(text, [f.name for f in fields(CurvePoint)], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(map(asdict, self.curve))
+        return text.getvalue()
+
+    def save(self, path: StrPath) -> None:
+        """Write the learned rules, for `load`."""
+        write_text(path, self.learned_rules)
+
+    def chart(self) -> "Figure":
+        from dicewise._figures import drawing, plain_label
+
+        trained = [point.trained for point in self.curve]
+        rates, lows, highs = zip(*((p.win_rate, p.low, p.high) for p in self.curve), strict=True)
+        with drawing() as figure:
+            axes = figure.subplots()
+            axes.plot(trained, rates, marker="o")
+            axes.fill_between(trained, lows, highs, alpha=0.2, linewidth=0)
+            axes.set(xlabel="training games", ylabel="test games won, with 95% interval")
+            axes.set(ylim=(0, 1), title=plain_label(self.agent))
+            axes.yaxis.set_major_formatter("{x:.0%}")
+        return figure
+
+
+def train(
+    agent: SoarAgent,
+    against: str | Iterable[str] = "odds",
+    *,
+    games: int = 1000,
+    every: int | None = None,
+    test_games: int = 100,
+    test_commands: Iterable[str] = (),
+    rules: str | Rules = "michigan",
+    dice: int = 5,
+    seed: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    checkpoint: Callable[[Training], object] | None = None,
+) -> Training:
+    """Train a copy of the agent for `games` games, at a table with the agents named in `against`.
+
+    It is tested at the start, after each `every` games (by default a fifth of them) and at the
+    end, always on the same deals. A test is played by a further copy, with learning off and after
+    `test_commands`. `checkpoint` is given the result so far after each test.
+    """
+    names, test_commands, rules = as_list(against), as_list(test_commands), rule_set(rules)
+    every = -(-games // 5) if every is None else every
+    for what, number in (("training games", games), ("test games", test_games), ("step", every)):
+        if not 1 <= number <= MAX_GAMES:
+            raise InputError(f"The {what} must be from 1 to {MAX_GAMES:,}, not {number:,}.")
+    check_table_size(1 + len(names), dice)
+    seed = draw_seed() if seed is None else seed
+    total, done = games + (1 + -(-games // every)) * test_games, 0
+
+    def play(table: Sequence[Agent], purpose: str, numbers: range) -> tuple[int, int]:
+        """Wins and forfeits of the table's first agent, which takes each seat in turn."""
+        nonlocal done
+        wins = forfeits = 0
+        for number in numbers:
+            seat = number % len(table)
+            seated = [*table[-seat:], *table[:-seat]]
+            deal = derive_seed(seed, purpose, number)
+            record = play_game(seated, dice=dice, rules=rules, seed=deal)
+            won, forfeited = _outcome(record, seat)
+            wins, forfeits, done = wins + won, forfeits + forfeited, done + 1
+            if progress:
+                progress(done, total)
+        return wins, forfeits
+
+    with ExitStack() as stack:
+        learner = stack.enter_context(agent._variant("rl --set learning on"))
+        _check_can_learn(learner)
+        partners = _hire(names, agent._seconds, stack)
+        curve: list[CurvePoint] = []
+        for stretch in _stretches(games, every):
+            won, slips = play([learner, *partners], "train", stretch)
+            learned = learner.learned_rules()
+            with ExitStack() as test:
+                frozen = test.enter_context(learner._variant(*_FREEZE, *test_commands))
+                examiners = _hire(names, agent._seconds, test)
+                wins, forfeits = play([frozen, *examiners], "test", range(test_games))
+            curve.append(
+                CurvePoint(
+                    stretch.stop,
+                    test_games,
+                    wins,
+                    wins / test_games,
+                    *_interval(wins, test_games),
+                    forfeits=forfeits,
+                    training_win_rate=won / len(stretch) if stretch else None,
+                    training_forfeits=slips,
+                    rules=count_rules(learned),
+                )
+            )
+            training = Training(agent.name, seed, tuple(curve), learned)
+            if checkpoint:
+                checkpoint(training)
+    return training
+
+
+def _stretches(games: int, every: int) -> Iterator[range]:
+    """The training games before each test."""
+    yield range(0)
+    for start in range(0, games, every):
+        yield range(start, min(start + every, games))
+
+
+def _check_can_learn(agent: SoarAgent) -> None:
+    has_rules = any(agent.command(f"print --{kind}").strip() for kind in ("rl", "template"))
+    if not has_rules and "EBC" not in agent.command("soar").partition("Disabled:")[0]:
+        raise InputError(
+            f"{agent.name} has nothing to learn with: no reinforcement-learning rule or template, "
+            "and no chunking."
+        )
+
+
+def _hire(names: list[str], move_seconds: float, stack: ExitStack) -> list[Agent]:
+    agents: list[Agent] = []
+    stack.callback(dismiss, agents)
+    agents.extend(load_agent(name, move_seconds=move_seconds) for name in names)
+    return agents
+
+
+def _outcome(record: Record, seat: int) -> tuple[bool, int]:
+    end = record.replay()
+    calls = [showdown.call for showdown in end.showdowns]
+    return end.winner == seat, sum(c.seat == seat and isinstance(c.move, Forfeit) for c in calls)
+
+
+def _interval(wins: int, games: int) -> tuple[float, float]:
+    from scipy.stats import binomtest
+
+    low, high = binomtest(wins, games).proportion_ci(method="wilson")
+    return float(low), float(high)
