@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import random
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typing import Any
 
 from dicewise._child import START_SECONDS, Child, ChildError
 from dicewise._errors import InputError
+from dicewise._seeds import seed_globals
 from dicewise._text import printable
 from dicewise._usercode import describe_error, load_code, split_spec
 from dicewise.agents._agent import BaseAgent, call_hook, watches
@@ -171,10 +171,3 @@ def _is_beside(module: str, folder: Path) -> bool:
         for place in places
         if place and Path(place).suffix in ("", ".py")
     )
-
-
-def seed_globals(seed: int) -> None:
-    """Most agents use `random` or `numpy.random` directly, and a seed must repeat them too."""
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed % 2**32)

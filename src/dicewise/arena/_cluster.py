@@ -130,7 +130,8 @@ def _connect(address: Any) -> Client:
 
 def _failure(error: BaseException) -> DicewiseError:
     if isinstance(error, DicewiseError):
-        return type(error)(f"On the cluster: {error}")
+        hint = ". Name data files with --send." if "FileNotFoundError" in str(error) else ""
+        return type(error)(f"On the cluster: {error}{hint}")
     detail = shorten(" ".join(str(error).split()), 300)
     return DicewiseError(
         f"The cluster failed ({type(error).__name__}: {detail}). Check that the scheduler is up, "

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dicewise._errors import InputError
+from dicewise._seeds import seed_globals
 from dicewise._text import printable
-from dicewise.agents._guest import seed_globals
 from dicewise.agents._referee import dismiss
 from dicewise.arena._contest import Contest, Played
 from dicewise.arena._entrants import Entrant

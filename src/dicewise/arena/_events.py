@@ -26,7 +26,7 @@ from dicewise.arena._result import Result, conclude
 from dicewise.arena._run import Progress, Run, venue
 from dicewise.arena._sources import Files
 from dicewise.arena._sprt import Sprt
-from dicewise.michigan._rules import RULE_SETS, rule_set
+from dicewise.michigan._rules import MAX_DICE, RULE_SETS, rule_set
 from dicewise.pig.policies import table_goal
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ def _whole(value: object, what: str, low: int, high: int) -> int:
 
 
 def _check_seats(contest: Contest, entrants: int, seats: int) -> int:
-    seats = _whole(seats, "With these agents, the number of seats", 2, entrants)
+    seats = _whole(seats, f"With {entrants} agents, the number of seats", 2, entrants)
     contest.check_seats(seats)
     if (tables := comb(entrants, seats)) > MAX_TABLES:
         raise InputError(
@@ -197,8 +197,10 @@ def _contest(
         if goal is not None:
             raise InputError("A goal belongs to the Pig games. The Michigan game has none.")
         chosen = rules if isinstance(rules, michigan.Rules) else rule_set(str(name))
-        return Michigan(chosen, 5 if dice is None else dice, move_seconds)
-    if name is not None and name not in pig.GAMES and not Path(str(rules)).expanduser().exists():
+        dice = _whole(5 if dice is None else dice, "The number of dice", 1, MAX_DICE)
+        return Michigan(chosen, dice, move_seconds)
+    is_file = os.path.exists(os.path.expanduser(str(rules)))  # noqa: PTH110, PTH111 - Never raise.
+    if name is not None and name not in pig.GAMES and not is_file:
         names = [*RULE_SETS, *pig.GAMES]
         raise InputError(
             f"There is no game or rules file called {quoted(rules)}.{suggestion(name, names)} "

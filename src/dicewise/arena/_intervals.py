@@ -5,7 +5,8 @@ would give B = N p (1 - p). Their ratio is the *design effect*, and N games are 
 independent ones (Kish), to which Agresti and Coull's interval applies.
 
 S says little while few games have gone to the weaker side, and nothing at 0% or 100%. So the
-effect is (S + c) / (B + c): it starts at 1, and moves only as evidence outweighs c.
+effect is (S + c e) / (B + c): it starts at e, and moves only as evidence outweighs c. With D deals
+of m games, e = 1 + (m - 1) / D: a lone deal counts as one game, and many as independent games.
 """
 
 from collections import Counter
@@ -17,7 +18,7 @@ from statistics import NormalDist
 Z = NormalDist().inv_cdf(0.975)
 
 # If each of D heads-up deals is split, up to 3 / D of all deals may still go to one side (the rule
-# of three). The interval is that wide when c is at least 2.4; benchmarks/arena_coverage.py checks.
+# of three). The interval is that wide when c is at least 2.4.
 DOUBT = 3.0
 
 Sample = Counter[tuple[int, int]]
@@ -47,14 +48,19 @@ def design_effect(samples: Sequence[Sample]) -> float:
     wins, games = totals(samples)
     per_game = wins * (games - wins) / games**2
     measured = sum(_variance(sample, per_game) for sample in samples)
-    return (measured + DOUBT) / (games * per_game + DOUBT)
+    deals = sum(map(_deals, samples))
+    expected = 1 + (games / deals - 1) / deals
+    return (measured + DOUBT * expected) / (games * per_game + DOUBT)
+
+
+def _deals(sample: Sample) -> int:
+    return sum(n for (_, games), n in sample.items() if games)
 
 
 def _variance(sample: Sample, per_game: float) -> float:
     """Of one table's wins, about that table's own rate: who sits there is not left to chance."""
     wins, games = totals([sample])
-    deals = sum(n for (_, played), n in sample.items() if played)
-    if deals < 2:
+    if (deals := _deals(sample)) < 2:
         return games * per_game
     squares = sum(n * (won * games - played * wins) ** 2 for (won, played), n in sample.items())
     return squares / games**2 * deals / (deals - 1)
@@ -64,7 +70,9 @@ def share(samples: Sequence[Sample]) -> Share:
     wins, games = totals(samples)
     if not games:
         return Share(0, 0, (0.0, 1.0))
-    worth = games / design_effect(samples)
+    # (t / z)², to first order: the variance is itself measured, from so many deals.
+    student = 1 + (Z**2 + 1) / (2 * sum(map(_deals, samples)))
+    worth = games / design_effect(samples) / student
     padded = worth + Z**2
     centre = (worth * wins / games + Z**2 / 2) / padded
     reach = Z * sqrt(centre * (1 - centre) / padded)

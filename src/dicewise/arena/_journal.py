@@ -12,6 +12,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from io import BufferedRandom
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
@@ -36,9 +37,10 @@ class Journal:
     def __init__(self, save: StrPath | None, record: StrPath | None) -> None:
         self._save, self._record = save, record
         self._files = ExitStack()
-        self._file: BinaryIO | None = None
+        self._file: BufferedRandom | None = None
         self._record_file: BinaryIO | None = None
         self._record_size = 0
+        self._check = 0  # Of every line so far, so that one cannot go missing or come twice.
         self._settings: dict[str, Any] | None = None
 
     def __enter__(self) -> Self:
@@ -50,7 +52,9 @@ class Journal:
                 self._lock(self._file)
                 self._file.seek(0)
                 if line := self._file.readline(_LONGEST_LINE):
-                    self._settings = self._read_settings(line)
+                    settings = self._read_settings(line)
+                    # A run that stopped before its first result binds nobody to its settings.
+                    self._settings = settings if self._file.peek(1) else None
                 self._files = files.pop_all()
         return self
 
@@ -68,6 +72,7 @@ class Journal:
             return
         settings = {"format": FORMAT, "kind": _KIND, **settings}
         if self._settings is None:
+            self._file.truncate(0)
             _append(self._file, json.dumps(settings).encode() + b"\n")
             return
         self._compare(self._settings, json.loads(json.dumps(settings)))
@@ -88,7 +93,12 @@ class Journal:
                 "conduct": [[c.counts, c.forfeits, c.seconds] for c in block.conduct],
                 "record": [len(records), zlib.crc32(records)],
             }
-            _append(self._file, json.dumps(data | {"check": _checksum(data)}).encode() + b"\n")
+            data["check"] = self._next_check(data)
+            _append(self._file, json.dumps(data).encode() + b"\n")
+
+    def _next_check(self, data: object) -> int:
+        self._check = zlib.crc32(json.dumps(data).encode(), self._check)
+        return self._check
 
     def _lock(self, file: BinaryIO) -> None:
         if sys.platform != "win32":
@@ -129,7 +139,7 @@ class Journal:
 
     def _read_block(self, line: bytes, number: int) -> Summary:
         data = _parse(line)
-        if data.pop("check", None) != _checksum(data):
+        if data.pop("check", None) != self._next_check(data):
             raise InputError(
                 f"{self._save}, line {number} is damaged. "
                 "Delete it and every later line, and those games will be played again."
@@ -165,10 +175,6 @@ def _parse(line: bytes) -> dict[str, Any]:
         if isinstance(data := json.loads(line), dict):
             return data
     return {}
-
-
-def _checksum(data: object) -> int:
-    return zlib.crc32(json.dumps(data).encode())
 
 
 def _append(file: BinaryIO, data: bytes) -> None:

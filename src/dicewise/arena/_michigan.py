@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,6 +80,8 @@ class Michigan:
 
     def build(self, source: Any) -> Agent:
         if isinstance(source, str):
+            if re.fullmatch(r"optimal|keep-pace|hold-at-\d+", source):
+                raise InputError(f"{source} plays the Pig games. Name one, as in --rules pig.")
             return load_agent(source, move_seconds=self.move_seconds)
         is_agent = hasattr(source, "act") and not isinstance(source, type)
         try:

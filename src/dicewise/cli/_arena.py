@@ -110,7 +110,7 @@ def hold(
 def _resumably(event: Callable[..., "Result"], save: Path | None, record: Path | None) -> "Result":
     """Without `--save` the run is saved all the same, in a file that goes when it is complete."""
     path = save or _scratch_file()
-    how = "the same command" if save else f"the same command with --resume {path}"
+    how = "the same command." if save else f"the same command and --resume {path}"
     started, has_results, told = time.monotonic(), False, bool(save)
     try:
         with progress("Playing") as show:
@@ -121,13 +121,13 @@ def _resumably(event: Callable[..., "Result"], save: Path | None, record: Path |
                 has_results = done > 0
                 if not told and time.monotonic() - started > _WORTH_RESUMING_SECONDS:
                     told = True
-                    say(f"If this run is cut short, carry on by {how}")
+                    say(f"If this run is cut short, carry on with {how}")
 
             result = event(save=path, record=record, progress=report)
         has_results = False
     finally:
         if has_results:
-            say(f"The results so far are saved. Carry on by {how}")
+            say(f"The results so far are saved. Carry on with {how}")
         elif not save:
             path.unlink(missing_ok=True)
     return result

@@ -1,0 +1,223 @@
+import json
+import signal
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from dicewise import DicewiseError, InputError
+from dicewise.agents import OddsAgent
+from dicewise.arena import Sprt, match, tournament
+
+# Once some results are saved, it waits until a file appears.
+STALLER = """
+import time
+from pathlib import Path
+from dicewise.agents import OddsAgent
+
+class Agent(OddsAgent):
+    def new_game(self, seed):
+        super().new_game(seed)
+        while not Path("go").exists() and Path("run").read_text().count("\\n") > 1:
+            Path("stalled").touch()
+            time.sleep(0.05)
+"""
+
+
+def interrupted(run, after, **options):
+    def stop(done, total):
+        if done >= after:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(progress=stop, **options)
+
+
+@pytest.fixture
+def run(write):
+    return partial(match, ["odds", "random"], games=85, dice=1, seed=1)
+
+
+@pytest.mark.parametrize("name", ["Hoarder", "Learner"])
+def test_a_resumed_run_ends_on_the_same_result_and_record(hoarder, tmp_path, name):
+    run = partial(tournament, ["odds", f"hoarder.py:{name}", "random"], games=45, dice=2)
+    whole = run(seed=1, record="whole")
+    interrupted(run, 20, seed=1, save="run", record="games")
+    interrupted(run, 110, save="run", record="games")
+    assert run(save="run", record="games") == whole
+    assert (tmp_path / "games").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+def test_saved_games_are_not_played_again(write):
+    played = []
+
+    class Counted(OddsAgent):
+        def new_game(self, seed):
+            played.append(seed)
+            super().new_game(seed)
+
+    run = partial(match, [Counted, "random"], games=85, dice=1, save="run")
+    interrupted(run, 40)
+    assert run() == run()
+    assert len(played) == len(set(played)) == 85
+
+
+def test_a_run_cut_at_any_byte_resumes(run, tmp_path):
+    whole = run(save="run", record="games")
+    saved, games = (tmp_path / "run").read_bytes(), (tmp_path / "games").read_bytes()
+    ends = [place + 1 for place, byte in enumerate(saved) if byte == ord("\n")]
+    for cut in [0, ends[0], ends[0] + 1, ends[2] - 1, ends[2], ends[2] + 50, ends[-1] - 1]:
+        (tmp_path / "run").write_bytes(saved[:cut])
+        (tmp_path / "games").write_bytes(games + b'{"format": 1, "ga')
+        assert run(save="run", record="games") == whole
+        assert (tmp_path / "games").read_bytes() == games
+        assert run(save="run", record="games") == whole
+
+
+def test_a_sequential_test_stops_at_the_same_game_however_it_is_run(write):
+    run = partial(match, ["odds", "random"], dice=2, seed=1, sprt=Sprt())
+    whole = run()
+    assert (whole.sprt.answer, whole.games % 2) == ("better", 0)
+    assert 40 < whole.games < 300
+    interrupted(run, 1, save="run")
+    assert run(save="run", jobs=2) == run(save="run") == whole
+    assert run(games=whole.games - 2).sprt.answer == "undecided"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 2},
+        {"games": 86},
+        {"dice": 2},
+        {"rules": "michigan-full"},
+        {"record": "games"},
+        {"sprt": Sprt()},
+    ],
+)
+def test_other_settings_are_refused_by_name_and_nothing_is_lost(run, tmp_path, change):
+    interrupted(run, 20, save="run")
+    before = (tmp_path / "run").read_bytes()
+    with pytest.raises(InputError, match=f"Cannot resume run: it has {next(iter(change))} "):
+        run(save="run", **change)
+    assert (tmp_path / "run").read_bytes() == before
+
+
+def test_a_run_without_results_binds_nobody_to_its_settings(run):
+    interrupted(run, 0, save="run")
+    assert run(save="run", games=3).games == run(save="run", games=3).games == 3
+
+
+@pytest.mark.parametrize("file", ["hoarder.py", "memory.py", "weights"])
+def test_a_changed_file_is_refused(hoarder, write, tmp_path, file):
+    write("weights", "1 2 3")
+    run = partial(match, ["hoarder.py:Hoarder", "odds"], games=2, save="run", files=["weights"])
+    run()
+    write(file, (tmp_path / file).read_text() + "\nEDITED = True")
+    with pytest.raises(InputError, match=f"{file} has changed"):
+        run()
+
+
+def test_a_notebook_agent_with_other_parameters_is_refused(write):
+    class Tuned(OddsAgent):
+        def __init__(self, boldness):
+            super().__init__()
+            self.boldness = boldness
+
+    match([Tuned(0.1), "odds"], games=2, save="run")
+    match([Tuned(0.1), "odds"], games=2, save="run")
+    with pytest.raises(InputError, match="Tuned has changed"):
+        match([Tuned(0.2), "odds"], games=2, save="run")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda lines: [b"my notes\n"], "not a run"),
+        (lambda lines: [lines[0].replace(b'"format": 1', b'"format": 2'), *lines[1:]], "Upgrade"),
+        (lambda lines: [*lines[:2], *lines[1:]], "line 3 is damaged"),
+        (lambda lines: [lines[0], *lines[2:]], "line 2 is damaged"),
+        (lambda lines: [lines[0], lines[1].replace(b"[0, 0]", b"[1, 1]")], "line 2 is damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_refused_and_left_alone(run, tmp_path, damage, message):
+    run(save="run")
+    text = b"".join(damage((tmp_path / "run").read_bytes().splitlines(keepends=True)))
+    (tmp_path / "run").write_bytes(text)
+    with pytest.raises(InputError, match=message):
+        run(save="run")
+    assert (tmp_path / "run").read_bytes() == text
+
+
+def test_resuming_into_another_record_is_refused(run, write):
+    interrupted(run, 20, save="run", record="games")
+    other = write("other", "something else")
+    with pytest.raises(InputError, match="does not hold the games"):
+        run(save="run", record=other)
+    assert other.read_text() == "something else"
+
+
+def test_two_runs_cannot_share_a_file(run):
+    with pytest.raises(InputError, match="Another run is using"):
+        run(save="run", progress=lambda *_: run(save="run"))
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_command_leaves_no_process_and_resumes(
+    write, tmp_path, cli, launch, wait_until, family, how
+):
+    write("agent.py", STALLER)
+    command = ["match", "agent.py:Agent", "odds", "--games=400", "--dice=1", "--seed=1", "--json"]
+    command += ["--move-seconds=600"]
+    # A test runner in the background may have Ctrl-C switched off, which children inherit.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = launch("dicewise", *command, "--save=run", "--jobs=2", preexec_fn=hear)
+    wait_until((tmp_path / "stalled").exists)
+    helpers = family(process.pid)
+    process.send_signal(how)
+    output, messages = process.communicate()
+    assert len(helpers) == 4  # Two workers, and the agent of each.
+    wait_until(lambda: not family.living(helpers))
+    assert output == ""
+    assert how == signal.SIGKILL or (process.returncode, "Interrupted" in messages) == (1, True)
+    write("go", "")
+    assert json.loads(cli(*command, "--save=run").stdout) == json.loads(cli(*command).stdout)
+
+
+def test_a_killed_worker_loses_no_game_and_no_learning(hoarder, family):
+    run = partial(match, ["hoarder.py:Learner", "odds"], games=400, dice=1, seed=1)
+    before, killed = family(), []
+
+    def kill_a_worker(done, total):
+        if done and not killed:
+            killed.append(next(p for p in family() if p not in before and p.children()))
+            killed[0].kill()
+
+    assert run(jobs=2, progress=kill_a_worker) == run()
+    assert set(family()) <= set(before)
+
+
+def test_a_worker_that_always_dies_ends_the_run_with_the_cause():
+    class Fatal:
+        def act(self, view):
+            __import__("os")._exit(9)
+
+    with pytest.raises(DicewiseError, match="exit code 9"):
+        match([Fatal, "odds"], games=2, jobs=2)
+
+
+def test_a_script_needs_no_main_guard(write):
+    script = write(
+        "script.py",
+        """
+        from dicewise.agents import OddsAgent
+        from dicewise.arena import match
+
+        class Mine(OddsAgent):
+            pass
+
+        print(match([Mine, "random"], games=4, jobs=2).games)
+        """,
+    )
+    assert subprocess.check_output([sys.executable, script], text=True) == "4\n"

@@ -1,0 +1,126 @@
+from collections import Counter
+from math import log, log10
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+from scipy.special import log_expit, logsumexp
+from scipy.stats import binom, multinomial
+
+from dicewise import InputError
+from dicewise.arena import Sprt
+from dicewise.arena._intervals import design_effect, share
+from dicewise.arena._ratings import rate
+from dicewise.arena._sprt import judge
+
+
+def heads_up(lost, split, won):
+    return Counter({(0, 2): lost, (1, 2): split, (2, 2): won})
+
+
+def test_independent_games_get_the_textbook_interval():
+    # 81 of 263, from Newcombe (1998), whose score interval Agresti and Coull's closely wraps.
+    low, high = share([Counter({(1, 1): 81, (0, 1): 182})]).interval
+    assert (low, high) == pytest.approx((0.2553, 0.3662), abs=6e-4)
+
+
+def test_pairing_narrows_the_interval_when_it_cancels_luck_and_widens_it_when_not():
+    # With a share d of deals decisive, evenly, the standard error is sqrt(d / deals) / 2.
+    for decisive in (0.1, 0.5, 1.0):
+        sample = heads_up(int(5000 * decisive), int(10_000 * (1 - decisive)), int(5000 * decisive))
+        low, high = share([sample]).interval
+        assert (high - low) / 2 == pytest.approx(1.96 * (decisive / 10_000) ** 0.5 / 2, rel=0.01)
+
+
+@pytest.mark.parametrize("deals", [1, 5, 50, 5000])
+def test_a_clean_sweep_or_all_splits_still_leave_doubt(deals):
+    low, high = share([heads_up(0, 0, deals)]).interval
+    assert high == 1
+    assert binom.pmf(2 * deals, 2 * deals, low) < 0.05
+    assert share([heads_up(deals, 0, 0)]).interval == pytest.approx((0, 1 - low))
+    low, high = share([heads_up(0, deals, 0)]).interval
+    assert (1 - 2 * (high - 0.5)) ** deals < 0.05
+
+
+def test_the_gap_between_tables_is_not_taken_for_noise():
+    assert design_effect([heads_up(0, 0, 500), heads_up(500, 0, 0)]) < 0.01
+
+
+@given(st.lists(st.lists(st.lists(st.booleans(), max_size=10), max_size=30), max_size=4))
+def test_an_interval_holds_the_rate_and_is_never_a_point(tables):
+    found = share([Counter((sum(deal), len(deal)) for deal in table) for table in tables])
+    low, high = found.interval
+    assert 0 <= low < high <= 1
+    assert found.rate is None or low <= found.rate <= high
+
+
+@pytest.mark.parametrize("deals", [2, 10, 60])
+@pytest.mark.parametrize(
+    "chances", [(0.25, 0.5, 0.25), (0.01, 0.9, 0.09), (0.001, 0.059, 0.94), (0.3, 0.3, 0.4)]
+)
+def test_intervals_cover_the_true_rate_over_every_possible_outcome(deals, chances):
+    truth = chances[1] / 2 + chances[2]
+    outcomes = [(a, b, deals - a - b) for a in range(deals + 1) for b in range(deals + 1 - a)]
+    intervals = np.array([share([heads_up(*outcome)]).interval for outcome in outcomes])
+    covers = (intervals[:, 0] <= truth) & (truth <= intervals[:, 1])
+    assert multinomial.pmf(outcomes, deals, chances)[covers].sum() > 0.925
+
+
+def test_two_ratings_differ_by_the_elo_of_the_win_rate():
+    splits = Counter({(2, 0): 90_000, (1, 1): 60_000, (0, 2): 10_000})
+    (first, low, high), (second, *_) = rate({(0, 1): splits}, 2)
+    assert first == -second == pytest.approx(200 * log10(3), abs=0.01)
+    ends = share([heads_up(10_000, 60_000, 90_000)]).interval
+    assert (low, high) == pytest.approx([200 * log10(p / (1 - p)) for p in ends], abs=0.01)
+
+
+def test_ratings_are_the_likeliest_strengths_as_an_optimiser_finds_them():
+    wins = {(0, 1, 2): (50, 20, 5), (0, 1, 3): (30, 30, 0), (1, 2, 3): (9, 4, 2)}
+
+    def surprise(s):
+        real = sum(np.dot(w, s[list(t)] - logsumexp(s[list(t)])) for t, w in wins.items())
+        return -real - (log_expit(s) + log_expit(-s)).sum() / 2
+
+    best = minimize(surprise, np.zeros(4)).x * 400 / log(10)
+    ratings = np.array(rate({t: Counter({w: 1}) for t, w in wins.items()}, 4))[:, 0]
+    assert ratings - ratings[0] == pytest.approx(best - best[0], abs=0.1)
+
+
+def test_an_agent_that_never_wins_has_a_finite_rating_and_blurs_no_other():
+    even, sweep = Counter({(2, 0): 100, (1, 1): 200, (0, 2): 100}), Counter({(2, 0): 400})
+    ratings = rate({(0, 1): even, (0, 2): sweep, (1, 2): sweep}, 3)
+    assert ratings[0] == pytest.approx(rate({(0, 1): even}, 2)[0], abs=6)
+    for rating, low, high in (ratings[2], rate({(0, 1): Counter({(2, 0): 10**8})}, 2)[1]):
+        assert -10_000 < low < rating < high < -500
+
+
+def test_the_ratio_is_walds_when_games_are_independent():
+    verdict = judge(Sprt(margin=0.1), Counter({(1, 1): 560, (0, 1): 440}), seats=2)
+    assert verdict.llr == pytest.approx(
+        binom.logpmf(560, 1000, 0.6) - binom.logpmf(560, 1000, 0.5), rel=2e-3
+    )
+    assert Sprt(alpha=0.01, beta=0.2).bounds == pytest.approx((log(0.2 / 0.99), log(80)))
+
+
+@pytest.mark.parametrize(
+    ("chances", "wrong"), [((0.1, 0.8, 0.1), "better"), ((0.05, 0.7, 0.25), "not better")]
+)
+def test_the_sequential_test_errs_no_more_often_than_it_says(chances, wrong):
+    generator, answers = np.random.default_rng(1), Counter()
+    for _ in range(400):
+        sample = Counter()
+        for wins in generator.choice(3, 2000, p=chances).tolist():
+            sample[wins, 2] += 1
+            if (answer := judge(Sprt(margin=0.1), sample, seats=2).answer) != "undecided":
+                break
+        answers[answer] += 1
+    assert 0 < answers[wrong] <= binom.ppf(0.995, 400, 0.05)
+    assert answers["undecided"] == 0
+
+
+@pytest.mark.parametrize("options", [{"margin": 0}, {"margin": 2}, {"alpha": float("nan")}])
+def test_a_test_with_impossible_rates_is_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        Sprt(**options)
