@@ -1,0 +1,69 @@
+"""From a request to the seat that it may act for."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from dicewise.web._limits import RefusedError
+from dicewise.web._lobby import Lobby
+from dicewise.web._table import Table
+
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{32,128}")
+_bearer = HTTPBearer(auto_error=False, description="A seat's token.")
+
+
+@dataclass(frozen=True, slots=True)
+class Sitter:
+    table: Table
+    seat: int
+
+
+# These are async, though some await nothing, because FastAPI sends the others to a thread.
+async def _lobby(request: Request) -> Lobby:
+    lobby: Lobby = request.app.state.lobby
+    return lobby
+
+
+async def _offered_token(
+    credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+) -> str | None:
+    if credentials and not _TOKEN.fullmatch(credentials.credentials):
+        raise RefusedError(401, "That is not a token: one has 32 to 128 URL-safe characters.")
+    return credentials.credentials if credentials else None
+
+
+TheLobby = Annotated[Lobby, Depends(_lobby)]
+OfferedToken = Annotated[str | None, Depends(_offered_token)]
+
+
+async def _token(token: OfferedToken) -> str:
+    if token is None:
+        raise RefusedError(401, "Send your seat's token, as `Authorization: Bearer TOKEN`.")
+    return token
+
+
+Token = Annotated[str, Depends(_token)]
+
+
+async def _sitter(id: str, token: Token, lobby: TheLobby) -> Sitter:
+    table = await lobby.find(id)
+    seat = table.seat_of(token)
+    if seat is None:
+        raise RefusedError(401, "You have no seat at this table.")
+    table.presence.touch(seat)
+    return Sitter(table, seat)
+
+
+Seated = Annotated[Sitter, Depends(_sitter)]
+
+
+async def _finisher(sitter: Seated) -> Sitter:
+    if sitter.table.play.winner is None:
+        raise RefusedError(409, "The record and the review open when the game is over.")
+    return sitter
+
+
+Finished = Annotated[Sitter, Depends(_finisher)]

@@ -1,0 +1,167 @@
+"""Piglet and Pig at the web table, and the explorer of their optimal policy."""
+
+import secrets
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+from dicewise import pig
+from dicewise._errors import InputError, UnreadableMoveError
+from dicewise.michigan._story import Narrator
+from dicewise.pig.policies import load_policy
+from dicewise.web._seats import Setup
+from dicewise.web._store import Json
+
+Policy = Callable[[int, int, int], bool]
+
+_RECENT_MOVES = 40
+_DICE = secrets.SystemRandom()
+_SOLVING = threading.Lock()
+
+
+def solution(game: str, goal: int) -> "pig.Solution":
+    """Optimal play, solved once for all the tables that want it. May be slow."""
+    with _SOLVING:
+        return _solve(game, goal)
+
+
+@lru_cache(maxsize=16)
+def _solve(game: str, goal: int) -> "pig.Solution":
+    return pig.solve(game, goal)
+
+
+@dataclass(frozen=True, slots=True)
+class PigPlay:
+    """A move is true to roll, and false to hold. The log knows a roll by its label."""
+
+    state: pig.State
+    first: int
+    steps: tuple[tuple[pig.State, pig.Outcome | None], ...] = ()
+    """Each move so far, with the state before it."""
+
+    @classmethod
+    def opening(cls, setup: Setup, players: int) -> Json:
+        return {"first": secrets.randbelow(players)}
+
+    @classmethod
+    def restore(cls, setup: Setup, log: Sequence[Json]) -> Self:
+        first = log[0]["first"]
+        state = pig.State.new(setup.game, setup.goal, first=first)
+        outcomes = {outcome.label: outcome for outcome in state.rules.outcomes}
+        moves = tuple(outcomes[entry["roll"]] if "roll" in entry else None for entry in log[1:])
+        *earlier, state = pig.Record(state.rules, ("", ""), first, moves).states()
+        return cls(state, first, tuple(zip(earlier, moves, strict=True)))
+
+    @property
+    def turn(self) -> int | None:
+        return self.state.turn if self.winner is None else None
+
+    @property
+    def winner(self) -> int | None:
+        return self.state.winner
+
+    @property
+    def beats(self) -> float:
+        return 0.7 if self.state.turn_total else 1.2
+
+    def is_out(self, seat: int) -> bool:
+        return False
+
+    def read(self, data: Json) -> bool:
+        rolls, holds = data.get("roll") is True, data.get("hold") is True
+        if rolls == holds:
+            raise UnreadableMoveError('A move is {"roll": true} or {"hold": true}.')
+        return rolls
+
+    def after(self, move: bool) -> tuple[Self, Json]:
+        outcome = self.state.rules.draw(_DICE) if move else None
+        state = self.state.roll(outcome) if outcome else self.state.hold()
+        play = replace(self, state=state, steps=(*self.steps, (self.state, outcome)))
+        return play, {"roll": outcome.label} if outcome else {"hold": True}
+
+    def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
+        state, turn = self.state, self.turn if started else None
+        narrator = Narrator(names, seat)
+        return {
+            "goal": state.rules.goal,
+            "verb": state.rules.verb,
+            "scores": list(state.scores),
+            "turn_total": state.turn_total,
+            "turn": turn,
+            "winner": self.winner,
+            "legal": {"roll": state.can_roll, "hold": state.can_hold} if turn == seat else None,
+            "moves": [_step(*step, narrator) for step in self.steps[-_RECENT_MOVES:]],
+        }
+
+    def position(self, seat: int) -> pig.State:
+        return self.state
+
+    def record(self, names: Sequence[str]) -> pig.Record:
+        moves = tuple(move for _, move in self.steps)
+        return pig.Record(self.state.rules, tuple(names), self.first, moves)
+
+    def before(self, round: int, move: int) -> Self:
+        if round != 1 or not 1 <= move <= len(self.steps):
+            raise InputError(f"The game has one round, with moves 1 to {len(self.steps)}.")
+        return replace(self, state=self.steps[move - 1][0], steps=self.steps[: move - 1])
+
+    def hire(self, spec: str) -> Policy:
+        rules = self.state.rules
+        if spec == "optimal":
+            return solution(rules.name, rules.goal).should_roll
+        return load_policy(spec, rules).rolls
+
+    def watched(self, agents: Sequence[Policy | None]) -> bool:
+        return False
+
+    def consult(self, agents: Sequence[Policy | None]) -> bool | None:
+        if self.turn is None or (policy := agents[self.turn]) is None:
+            return None
+        return policy(*self.state.position)
+
+
+def _step(before: pig.State, outcome: pig.Outcome | None, narrator: Narrator) -> Json:
+    seat, total = before.turn, before.turn_total
+    if outcome is None:
+        text = f"{narrator.does(seat, 'hold')} on {total}, making {before.scores[seat] + total}."
+        return {"seat": seat, "effect": "hold", "text": text}
+    result = {
+        "points": f"{total + outcome.points} this turn",
+        "bust": f"bust, losing {total}" if total else "bust",
+        "wipe": "wiped out, back to 0",
+    }[outcome.effect]
+    return {
+        "seat": seat,
+        "effect": outcome.effect,
+        "label": outcome.label,
+        "dice": list(outcome.dice),
+        "text": f"{narrator.does(seat, before.rules.verb)} {outcome}: {result}.",
+    }
+
+
+def policy_map(game: str, goal: int) -> Json:
+    """For each pair of scores, where optimal play holds, and its chance as the turn starts."""
+    solved = solution(game, goal)
+    return {
+        "game": game,
+        "goal": goal,
+        "hold": solved.hold.tolist(),
+        "win": solved.wins.round(4).tolist(),
+    }
+
+
+def turn_advice(game: str, goal: int, score: int, opponent: int) -> list[Json]:
+    """The best choice, and the chance after each choice, at every turn total of one turn."""
+    solved = solution(game, goal)
+    solved.rules.check_position(score, opponent, 0)
+    turn = solved.choices(score, opponent)
+    return [
+        {
+            "action": "roll" if turn.rolls[total] else "hold",
+            "roll": float(turn.roll[total]),
+            "hold": float(turn.hold[total]) if solved.rules.can_hold(total) else None,
+        }
+        for total in range(goal - score)
+    ]

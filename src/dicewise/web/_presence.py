@@ -1,0 +1,70 @@
+"""Who is in touch with a table, and the live streams on which they hear from it."""
+
+import asyncio
+import time
+from collections import deque
+
+from dicewise.web._limits import Limits
+
+# Each view is whole, so a reader this far behind loses nothing by skipping the oldest.
+_BACKLOG = 200
+
+
+class Stream:
+    """One connection's queue of views, as JSON text."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+        self.open = True
+        self._views: deque[str] = deque(maxlen=_BACKLOG)
+        self._news = asyncio.Event()
+
+    def send(self, view: str) -> None:
+        self._views.append(view)
+        self._news.set()
+
+    def close(self) -> None:
+        self.open = False
+        self._news.set()
+
+    async def receive(self, seconds: float) -> list[str]:
+        """The views that are waiting, or none if there is no news for this long."""
+        try:
+            async with asyncio.timeout(seconds):
+                await self._news.wait()
+        except TimeoutError:
+            return []
+        self._news.clear()
+        views = list(self._views)
+        self._views.clear()
+        return views
+
+
+class Presence:
+    def __init__(self, players: int, limits: Limits) -> None:
+        self.streams: list[Stream] = []
+        self._limits = limits
+        self._seen = [time.monotonic()] * players
+
+    def touch(self, seat: int) -> None:
+        self._seen[seat] = time.monotonic()
+
+    def quiet_seconds(self, seat: int | None = None) -> float:
+        """How long a seat, or the whole table, has been out of touch."""
+        if any(seat in (None, stream.seat) for stream in self.streams):
+            return 0.0
+        return time.monotonic() - (max(self._seen) if seat is None else self._seen[seat])
+
+    def connect(self, seat: int) -> Stream:
+        """A new stream. The seat's oldest gives way to it: that one is likeliest to be dead."""
+        own = [stream for stream in self.streams if stream.seat == seat]
+        if len(own) >= self._limits.streams_a_seat:
+            self.disconnect(own[0])
+        self.streams.append(stream := Stream(seat))
+        return stream
+
+    def disconnect(self, stream: Stream) -> None:
+        if stream.open:
+            stream.close()
+            self.streams.remove(stream)
+            self.touch(stream.seat)

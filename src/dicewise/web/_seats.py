@@ -1,0 +1,51 @@
+"""How a table was set up, who sits at it, and the secrets that prove it."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+HUMAN = "human"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Setup:
+    game: str
+    dice: int
+    goal: int | None
+    coach: bool
+    pace: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Seat:
+    """A person's seat has a `token` once it is taken, and an `agent` if one is standing in.
+
+    `token` and `invitation` are digests: the secrets themselves are kept nowhere on the server.
+    """
+
+    name: str
+    person: bool
+    agent: str | None = None
+    token: str | None = None
+    invitation: str | None = None
+
+    @property
+    def empty(self) -> bool:
+        return self.agent is None and self.token is None
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def distinct(name: str, taken: Iterable[str]) -> str:
+    """`name`, numbered if need be, so that no two players at a table are called the same."""
+    used = {other.casefold() for other in taken}
+    choices = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(choice for choice in choices if choice.casefold() not in used)

@@ -1,0 +1,155 @@
+"""Starting the server: its socket, its addresses and its database."""
+
+import contextlib
+import errno
+import ipaddress
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+import uvicorn
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath
+from dicewise._text import quoted
+from dicewise.web._app import create_app
+from dicewise.web._limits import Limits
+from dicewise.web._lobby import Lobby
+from dicewise.web._roster import Roster
+from dicewise.web._store import Store
+
+_SIOCGIFADDR = 0x8915
+
+
+def serve(
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8642,
+    db: StrPath | None = None,
+    agents: Sequence[str] = (),
+    public_url: str | None = None,
+    ready: Callable[[str, str | None], object] | None = None,
+) -> None:
+    """Run the web table until it is interrupted.
+
+    Games are kept in `db`, by default in the user's data folder. `agents` are the guests that a
+    table may seat, as `FILE.py:NAME` or `soar:FILE.soar`. `public_url` is where friends reach the
+    server, if that is a proxy or a name. Once it is listening, `ready` is called with its address
+    on this machine, and that for friends or None. Port 0 picks a free port.
+    """
+    public_url = public_url and _origin(public_url)
+    roster = Roster(agents)
+    with (
+        listen(host, port) as listener,
+        contextlib.closing(Store(default_db() if db is None else db)) as store,
+    ):
+        server = Server(Lobby(store, roster, Limits()), listener, host, public_url, ready)
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run([listener])
+
+
+class Server(uvicorn.Server):
+    def __init__(
+        self,
+        lobby: Lobby,
+        listener: socket.socket,
+        host: str,
+        public_url: str | None = None,
+        ready: Callable[[str, str | None], object] | None = None,
+    ) -> None:
+        self._lobby, self._ready = lobby, ready
+        bound, port = listener.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        names = [host.lower()]
+        self.url = _url("127.0.0.1" if address.is_unspecified else bound, port)
+        self._friends_url = public_url
+        if not address.is_loopback:
+            machine = socket.gethostname().lower()
+            names += [machine, f"{machine.partition('.')[0]}.local"]
+            outward = (_network_address() or machine) if address.is_unspecified else bound
+            self._friends_url = public_url or _url(outward, port)
+        app = create_app(lobby, names=names, public_url=self._friends_url)
+        super().__init__(
+            uvicorn.Config(
+                app,
+                ws="none",
+                log_level="warning",
+                server_header=False,
+                timeout_keep_alive=75,
+                timeout_graceful_shutdown=3,
+            )
+        )
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self._ready:
+            self._ready(self.url, self._friends_url)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._lobby.hang_up()
+        await super().shutdown(sockets)
+
+
+def default_db() -> Path:
+    try:
+        folder = platformdirs.user_data_path("dicewise", appauthor=False, ensure_exists=True)
+    except OSError as error:
+        raise InputError(f"Cannot make a data folder ({error}). Give a file with --db.") from None
+    return folder / "games.sqlite3"
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise InputError(f"A port is a number from 0 to 65535, not {port}.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} is in use. If dicewise is running already, open "
+                f"{_url(host, port)}; otherwise choose another with --port."
+            ) from None
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(f"Cannot listen on {quoted(host)}, port {port}: {cause}.") from None
+    # Asyncio sets this only on sockets of its own making. Without it, a reply can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _network_address() -> str | None:
+    """This machine's address on its network, if it has one."""
+    found = []
+    if sys.platform == "linux":  # There, the machine's own name often resolves to loopback.
+        import fcntl
+
+        for _, interface in socket.if_nameindex():
+            with contextlib.suppress(OSError), socket.socket() as probe:
+                answer = fcntl.ioctl(probe, _SIOCGIFADDR, interface.encode().ljust(40, b"\0"))
+                found.append(socket.inet_ntoa(answer[20:24]))
+    else:
+        with contextlib.suppress(OSError):
+            found = socket.gethostbyname_ex(socket.gethostname())[2]
+    return next((text for text in found if not ipaddress.ip_address(text).is_loopback), None)
+
+
+def _origin(url: str) -> str:
+    """A URL as a browser writes it in the Origin header."""
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url.strip().lower())
+        usual_port = {"http": 80, "https": 443}.get(parts.scheme)
+        extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
+        if usual_port and parts.hostname and parts.port != 0 and not extras:
+            return f"{parts.scheme}://{parts.netloc.removesuffix(f':{usual_port}')}"
+    raise InputError(
+        f"A public URL has a scheme and a host but no path, such as https://dice.example.org; "
+        f"not {quoted(url)}."
+    )

@@ -1,0 +1,51 @@
+// Talking to the server.
+
+import { h } from "./dom.js";
+import { note, recall, token } from "./memory.js";
+
+export const USUAL_PACE = 1.4;
+
+export class Refusal extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export async function request(path, { method = "GET", body, signal } = {}) {
+  const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
+  let response;
+  try {
+    response = await fetch(`api/${path}`, { method, headers, signal, body: JSON.stringify(body) });
+  } catch {
+    throw new Refusal(0, "The server cannot be reached. Is dicewise still running?");
+  }
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, answer.detail ?? `The server failed (${response.status}).`);
+}
+
+export const get = async (path, signal) => (await request(path, { signal })).json();
+
+export async function post(path, body, method = "POST") {
+  const response = await request(path, { method, body });
+  return response.status === 204 ? null : response.json();
+}
+
+/** Open a table, and go to it. */
+export async function startGame(setup, notes = {}) {
+  const usual = { invite: true, name: recall("name"), pace: recall("pace", USUAL_PACE) };
+  const { id, invitations } = await post("games", { ...usual, ...setup });
+  note(id, { invitations, ...notes });
+  location.hash = `#/game/${id}`;
+}
+
+export async function rematch(id) {
+  location.hash = `#/game/${(await post(`games/${id}/rematch`)).id}`;
+}
+
+export async function downloadRecord(id) {
+  const href = URL.createObjectURL(await (await request(`games/${id}/record`)).blob());
+  h("a", { href, download: `dicewise-${id}.jsonl` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

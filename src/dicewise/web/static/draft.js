@@ -1,0 +1,112 @@
+// A Michigan move in the making, and the controls for it. Everything offered comes from `legal`.
+
+import { button, focus, h, toast } from "./dom.js";
+import { bid, dice, die } from "./pieces.js";
+import { bidName, capital, facesName } from "./words.js";
+
+const FACES = [2, 3, 4, 5, 6, 1];
+const SHORTCUTS = { c: "challenge-0", p: "pass", e: "exact" };
+
+export class Draft {
+  face = null;
+  pushing = new Set();
+
+  /** `redraw()` is called when the draft changes, and `play(move)` when it is complete. */
+  constructor(view, redraw, play) {
+    Object.assign(this, { view, redraw, play });
+  }
+
+  get canPush() {
+    return this.view.legal.push;
+  }
+
+  get push() {
+    return [...this.pushing].map((place) => this.view.cup[place]).sort();
+  }
+
+  togglePush(place) {
+    if (!this.pushing.delete(place)) {
+      if (this.pushing.size + 1 < this.view.cup.length) this.pushing.add(place);
+      else toast("One die has to stay under your cup.");
+    }
+    this.redraw();
+  }
+
+  press(key) {
+    if (key in SHORTCUTS) focus(document, SHORTCUTS[key]);
+    else if (this.#counts(Number(key)).length) this.#pick(Number(key));
+  }
+
+  controls(extra) {
+    const { legal } = this.view;
+    return [
+      h("div.prompt", h("p", this.#prompt()), extra),
+      legal.bids.length > 0 && h("div.bidding", this.#faces(), this.#countRow()),
+      h("div.calls", this.#calls()),
+    ];
+  }
+
+  #counts(face) {
+    return this.view.legal.bids.filter((each) => each[1] === face).map(([count]) => count);
+  }
+
+  #pick(face) {
+    this.face = face;
+    this.redraw();
+    focus(document, `count-${this.#counts(face)[0]}`);
+  }
+
+  #prompt() {
+    if (this.pushing.size) return [h("b", "Your bid pushes "), dice(this.push), " and re-rolls the rest."];
+    if (!this.view.legal.bids.length) return [h("b", "Your turn."), " No higher bid is left."];
+    return [h("b", "Your turn."), this.canPush && h("span.soft", " Tap dice to push them.")];
+  }
+
+  #faces() {
+    const choice = (face) => {
+      const [least] = this.#counts(face);
+      const props = {
+        disabled: !least,
+        "aria-label": capital(facesName(face)),
+        "aria-pressed": face === this.face,
+        "data-key": `face-${face}`,
+        "data-repeats": true,
+      };
+      return button(".face", props, () => this.#pick(face), die(face), h("small", least ? `${least}+` : "–"));
+    };
+    return h("div.faces", { role: "group", "aria-label": "Face to bid on" }, FACES.map(choice));
+  }
+
+  #countRow() {
+    if (!this.face) return h("p.counts.unpicked", "Pick a face, then how many");
+    const choice = (count) => {
+      const claim = [count, this.face];
+      const move = this.pushing.size ? { bid: claim, push: this.push } : { bid: claim };
+      const props = { "aria-label": `Bid ${bidName(claim)}`, "data-key": `count-${count}` };
+      return button(".count", props, () => this.play(move), bid(claim));
+    };
+    const onkeydown = (event) => {
+      const next = { ArrowRight: "nextSibling", ArrowLeft: "previousSibling" }[event.key];
+      if (next) event.preventDefault();
+      event.target[next]?.focus();
+    };
+    return h("div.counts", { role: "group", "aria-label": "How many", onkeydown }, this.#counts(this.face).map(choice));
+  }
+
+  #calls() {
+    const { legal, moves, players } = this.view;
+    const call = (look, key, move, title, ...detail) =>
+      button(look, { "data-key": key }, () => this.play(move), h("b", title), " ", h("small", detail));
+    const challenge = (seat, place) => {
+      const { move } = moves.findLast((action) => action.seat === seat);
+      const whose = [h("bdi", players[seat].name), "’s "];
+      const title = legal.challenge.length > 1 ? `Challenge the ${move.bid ? "bid" : "pass"}` : "Challenge";
+      return call(".call.challenge", `challenge-${place}`, { challenge: seat }, title, whose, move.bid ? bid(move.bid) : "pass");
+    };
+    return [
+      legal.challenge.map(challenge),
+      legal.pass && call(".call", "pass", { pass: true }, "Pass", "“all alike”"),
+      legal.exact && call(".call", "exact", { exact: true }, "Exact", "once a game"),
+    ];
+  }
+}

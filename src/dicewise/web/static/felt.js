@@ -1,0 +1,113 @@
+// The Michigan table: the seats round it, and the bid in the middle.
+
+import { button, h } from "./dom.js";
+import { bid, cup, dice, die } from "./pieces.js";
+import { agentTitle, plural } from "./words.js";
+
+/**
+ * `showdown` lifts the cups on that finished round. `draft` makes the player's dice pushable.
+ * `fresh` lets whatever is new move into place.
+ */
+export function felt(view, { showdown = null, draft = null, fresh = false } = {}) {
+  const count = view.players.length;
+  const others = Array.from({ length: count - 1 }, (_, step) => (view.seat + step + 1) % count);
+  const flank = others.length >= 7 ? 2 : others.length >= 3 ? 1 : 0;
+  const scene = { view, showdown, draft, moves: (showdown ?? view).moves };
+  const group = (place, seats) => h(`div.seats.${place}`, seats.map((seat) => seatAt(scene, seat)));
+  const dealt = view.started && !showdown && !view.moves.length && view.winner === null;
+  return h(
+    "div.felt.table",
+    { class: [fresh && "fresh", showdown && "lifted", dealt && "dealt", count > 4 && "crowded", count === 2 && "duel"] },
+    h(
+      "div.ring",
+      group("left", others.slice(0, flank)),
+      group("top", others.slice(flank, others.length - flank)),
+      group("right", others.slice(others.length - flank)),
+    ),
+    h("div.middle", showdown ? tally(showdown) : standing(view)),
+    h("div.seats.near", seatAt(scene, view.seat)),
+  );
+}
+
+function seatAt(scene, seat) {
+  const { view, showdown } = scene;
+  const player = view.players[seat];
+  const mine = seat === view.seat;
+  const count = (showdown ?? view).dice[seat];
+  const name = mine ? "You" : player.name;
+  const state = [
+    mine && "mine",
+    !count && "out",
+    player.empty && "empty",
+    !showdown && view.turn === seat && "on-turn",
+    showdown?.loser === seat && "loser",
+  ];
+  const remark =
+    (player.empty && "invited") ||
+    (!count && "out") ||
+    (player.person && player.agent && `${agentTitle(player.agent)} stands in`) ||
+    (player.abandoned && !mine && "away");
+  return h(
+    "div.seat",
+    { class: state, role: "group", "aria-label": `${name}, ${plural(count, "die", "dice")}` },
+    h("div.speech", speech(scene, seat)),
+    cup(view.players, seat),
+    h("div.name", h("bdi", name), remark && h("small", remark), showdown?.loser === seat && h("b.loss", "−1")),
+    h("div.hand", hand(scene, seat)),
+  );
+}
+
+function speech({ moves }, seat) {
+  const action = moves.findLast((each) => each.seat === seat);
+  if (!action) return null;
+  const { move } = action;
+  const call = ("challenge" in move && "Liar!") || (move.exact && "Exact!") || (move.forfeit && "Forfeit");
+  const look = [action === moves.at(-1) && "latest", call && "call"];
+  return h("span.bubble", { class: look }, move.bid ? bid(move.bid) : call || "Pass");
+}
+
+function hand({ view, showdown, draft }, seat) {
+  if (showdown) {
+    const mark = (place) => (showdown.counting[seat][place] ? "counts" : "idle");
+    return showdown.shown[seat].map((face, place) =>
+      die(face, { class: mark(place), "aria-label": mark(place) === "counts" ? `${face}, counts` : face }),
+    );
+  }
+  const pushed = view.pushed[seat];
+  const out = pushed.length > 0 && h("span.pushed", { role: "group", "aria-label": "Pushed" }, dice(pushed));
+  if (seat !== view.seat || !view.cup.length) {
+    return [out, Array.from({ length: view.dice[seat] - pushed.length }, () => h("i.die.hidden"))];
+  }
+  return [out, view.cup.map((face, place) => (draft?.canPush ? pushable(draft, face, place) : die(face)))];
+}
+
+function pushable(draft, face, place) {
+  const props = {
+    "aria-label": `Push ${face}`,
+    "aria-pressed": draft.pushing.has(place),
+    "data-key": `die-${place}`,
+    "data-repeats": true,
+  };
+  return button(".pushable", props, () => draft.togglePush(place), die(face));
+}
+
+function standing(view) {
+  if (view.winner !== null) return h("p.caption", `Game over, after ${plural(view.round, "round")}`);
+  const action = view.moves.findLast(({ move }) => move.bid);
+  const inPlay = view.dice.reduce((sum, count) => sum + count);
+  const bidder = action && (action.seat === view.seat ? "Your bid" : `${view.players[action.seat].name} bids`);
+  const isNew = action && action === view.moves.at(-1);
+  return [
+    action
+      ? [h("p.caption", bidder), h("p.standing", { class: isNew && "latest" }, bid(action.move.bid))]
+      : h("p.standing.none", view.started ? `Round ${view.round}` : "Take your seats"),
+    h("p.caption", `${inPlay} dice in play · `, view.special ? h("b.special", "special round: ones are not wild") : "ones are wild"),
+  ];
+}
+
+function tally({ claim, counting }) {
+  if (!claim?.move.bid) return h("p.standing.none", claim ? "All alike?" : "No cup is lifted");
+  const found = counting.flat().filter(Boolean).length;
+  const side = (caption, shown) => h("div", h("p.caption", caption), h("p.standing", bid(shown)));
+  return h("div.tally", side("Bid", claim.move.bid), side("Found", [found, claim.move.bid[1]]));
+}

@@ -1,0 +1,185 @@
+// The screen of a game of either family: views arrive, queue, and are shown at a human pace.
+
+import { downloadRecord, get, post, rematch } from "./client.js";
+import { advice } from "./coach.js";
+import { announce, button, fill, h, onKey, panel, toast } from "./dom.js";
+import { follow } from "./feed.js";
+import { MichiganBoard } from "./michigan.js";
+import { PigBoard } from "./pig.js";
+import { seatNotices, waitingRoom } from "./seating.js";
+import { GAMES, isMichigan } from "./words.js";
+
+export async function showGame(root, signal, id) {
+  const [options, view] = await Promise.all([get("options", signal), get(`games/${id}`, signal)]);
+  const game = new GameScreen(root, options, view);
+  onKey(signal, (key) => (key === "a" ? game.askCoach() : game.board.draft?.press(key)));
+  signal.addEventListener("abort", () => game.stop());
+  await follow(id, signal, (next) => game.receive(next), (up) => (game.offline.hidden = up));
+}
+
+class GameScreen {
+  #queue = [];
+  #timer = null;
+  #shownAt = 0;
+  #sending = false;
+  #stopped = false;
+
+  constructor(root, options, view) {
+    this.options = options;
+    this.hint = null;
+    this.offline = h("p.notice", { role: "status", hidden: true }, "Out of touch with the server. Trying again…");
+    this.notices = h("div.notices");
+    this.felt = h("div.stage");
+    this.tray = h("section.tray", { "aria-label": "Your move", tabindex: -1 });
+    this.guide = h("div.guide-slot");
+    this.side = h("div.side");
+    this.board = new (isMichigan(view.game) ? MichiganBoard : PigBoard)(this, view);
+    const title = h("h1.unseen", GAMES[view.game]);
+    fill(root, title, this.offline, this.notices, h("div.game", this.felt, this.tray, this.guide, this.side));
+    this.#show(view);
+  }
+
+  get latest() {
+    return this.#queue.at(-1) ?? this.view;
+  }
+
+  /** Whether the player may move on what they are looking at. */
+  get mayMove() {
+    return Boolean(this.view.legal) && !this.board.holding && this.latest.version === this.view.version;
+  }
+
+  receive(view) {
+    const { latest } = this;
+    if (view.version < latest.version || JSON.stringify(view) === JSON.stringify(latest)) return;
+    if (view.version > latest.version) this.#queue.push(view);
+    else if (this.#queue.length) this.#queue.splice(-1, 1, view);
+    else return this.#show(view);
+    this.#advance();
+    this.#drawTitle();
+  }
+
+  /** Go on, once the board has stopped holding a showdown. */
+  resume() {
+    this.#shownAt = performance.now();
+    this.draw(true);
+    this.#advance();
+  }
+
+  stop() {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  async move(move) {
+    if (this.#sending || !this.mayMove) return;
+    this.#sending = true;
+    try {
+      const { id, version } = this.view;
+      this.receive(await post(`games/${id}/moves`, { version, move }));
+    } catch (error) {
+      toast(error.message);
+    } finally {
+      this.#sending = false;
+    }
+  }
+
+  async askCoach() {
+    if (!this.view.coach || !this.mayMove || this.hint) return;
+    const { id, version } = this.view;
+    this.hint = { thinking: true };
+    this.draw();
+    const hint = await get(`games/${id}/hint`).catch((error) => toast(error.message));
+    if (this.view.version !== version || this.#stopped) return;
+    this.hint = hint;
+    this.draw();
+    const advice = this.side.querySelector(".coach");
+    advice?.focus({ preventScroll: true });
+    advice?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Draw the current view. Things move only if it is `fresh`. */
+  draw(fresh = false) {
+    const { view, board } = this;
+    const hadFocus = document.activeElement.closest(".game");
+    fill(this.notices, seatNotices(view, this.options));
+    fill(this.felt, board.felt(fresh));
+    fill(this.tray, this.#trayContent());
+    fill(this.guide, view.started && board.guidance?.());
+    fill(this.side, this.#coachPanel(), view.started && panel("Table talk", board.talk()));
+    this.side.querySelector(".talk")?.scrollTo(0, 1e6);
+    this.#drawTitle();
+    if ((fresh || hadFocus) && document.activeElement.matches("body, main, .tray")) {
+      (this.tray.querySelector("[data-first]") ?? this.tray).focus({ preventScroll: true });
+    }
+  }
+
+  coachButton() {
+    return this.view.coach && button(".link.ask", { "data-key": "coach" }, () => this.askCoach(), "Ask the coach");
+  }
+
+  skipButton() {
+    const skip = () => {
+      const { latest } = this;
+      this.#queue = [];
+      this.#show(latest);
+    };
+    return this.#queue.length > 0 && button("", { "data-key": "skip" }, skip, "Skip ahead");
+  }
+
+  #advance() {
+    clearTimeout(this.#timer);
+    if (this.#stopped || !this.#queue.length || this.board.holding) return;
+    const { view } = this;
+    const byAgent = view.players[view.turn]?.agent;
+    const wait = byAgent ? this.#shownAt + 700 * view.pace - performance.now() : 0;
+    if (wait > 0) {
+      this.#timer = setTimeout(() => this.#advance(), wait);
+    } else {
+      this.#show(this.#queue.shift());
+      this.#advance();
+    }
+  }
+
+  #show(view) {
+    const before = this.view;
+    const fresh = view.version !== before?.version || view.started !== before.started;
+    this.view = view;
+    if (fresh) {
+      this.hint = null;
+      this.#shownAt = performance.now();
+      if (view.started) announce(this.board.arrive(before));
+    }
+    if (view.rematch && before && !before.rematch) announce("A rematch is waiting.");
+    this.draw(fresh);
+  }
+
+  #drawTitle() {
+    if (!this.#stopped) document.title = `${this.latest.legal ? "● Your turn" : GAMES[this.view.game]} · dicewise`;
+  }
+
+  #trayContent() {
+    const { view, board } = this;
+    if (!view.started) return waitingRoom(view, this.options);
+    if (view.winner !== null && !board.holding) return ending(view);
+    return board.tray();
+  }
+
+  #coachPanel() {
+    if (!this.hint) return null;
+    const content = this.hint.thinking ? h("p.thinking", "Thinking") : advice(this.hint, this.view, (move) => this.move(move));
+    return h("section.panel.coach", { "aria-label": "The coach", tabindex: -1, "data-key": "advice" }, h("h2", "The coach"), content);
+  }
+}
+
+function ending({ id, seat, winner, players, rematch: waiting }) {
+  return h(
+    "div.verdict",
+    h("h2", winner === seat ? "You win!" : `${players[winner].name} wins`),
+    h(
+      "div.row",
+      button(".primary.large", { "data-first": true, "data-key": "rematch" }, () => rematch(id), waiting ? "Join the rematch" : "Rematch"),
+      h("a.button.large", { href: `#/review/${id}` }, "Review the game"),
+    ),
+    button(".link", {}, () => downloadRecord(id), "Download the record"),
+  );
+}

@@ -1,0 +1,72 @@
+// The first screen: one click to a game.
+
+import { get, startGame } from "./client.js";
+import { button, fill, h } from "./dom.js";
+import { gameRow } from "./history.js";
+import { startGuidedGame } from "./guide.js";
+import { agentCup, die } from "./pieces.js";
+import { coin } from "./pig.js";
+import { BLURBS, agentTitle } from "./words.js";
+
+const against = (agent, game = "michigan") => () => startGame({ game, seats: ["human", agent] });
+
+export async function showHome(root, signal) {
+  const [options, { games, scores }] = await Promise.all([
+    get("options", signal),
+    get("history", signal),
+  ]);
+  const unfinished = games.filter((game) => game.winner === null).slice(0, 3);
+  const opponent = (agent) => opponentCard(agent, scores.find((score) => score.agent === agent));
+  fill(
+    root,
+    hero(),
+    unfinished.length > 0 && shelf("Carry on", h("ul.games", unfinished.map(gameRow))),
+    shelf("Pick an opponent", h("div.cards", options.agents.map(opponent))),
+    shelf("Or push your luck", h("div.cards.wide", pigCards())),
+    h("footer", `dicewise ${options.version} · `, h("a", { href: "docs" }, "API for programs")),
+  );
+}
+
+const shelf = (title, content) => h("section.shelf", h("h2", title), content);
+
+function hero() {
+  return h(
+    "section.felt.hero",
+    h(
+      "div.pitch",
+      h("h1", "Five dice, one cup, ", h("em", "a straight face.")),
+      h("p", "Liar's dice as they play it in Michigan. Bid on dice that you cannot see, and call the bluff before yours is called."),
+      h(
+        "div.row",
+        button(".brass.large", {}, against("champion"), "Play the champion"),
+        h("a.button.chalk.large", { href: "#/new" }, "Set up a table"),
+      ),
+      h("p.aside", "New to it? ", button(".link", {}, startGuidedGame, "Learn in a guided game")),
+    ),
+    h("div.still-life", { "aria-hidden": true }, agentCup("champion"), [5, 1, 5, 3].map((face) => die(face))),
+  );
+}
+
+function opponentCard(agent, score) {
+  return button(
+    ".card",
+    {},
+    against(agent),
+    agentCup(agent),
+    h("strong", agentTitle(agent)),
+    h("span", BLURBS[agent] ?? "A guest at this server."),
+    score && h("small", `You have won ${score.wins} of ${score.games}`),
+  );
+}
+
+function pigCards() {
+  const card = (picture, title, text) => [picture, h("strong", title), h("span", text)];
+  return [
+    button(".card", {}, against("optimal", "piglet"),
+      card(coin("heads"), "Piglet", "Flip for points, and stop before tails. First to 10.")),
+    button(".card", {}, against("optimal", "pig"),
+      card(die(6), "Pig", "Roll for points, and stop before a one. First to 100.")),
+    h("a.card", { href: "#/explore" },
+      card(h("i.swatch"), "The explorer", "See when perfect play holds, at every score.")),
+  ];
+}

@@ -1,0 +1,46 @@
+// Which screen the address asks for.
+
+import { fill, h } from "./dom.js";
+import { showExplorer } from "./explorer.js";
+import { showGame } from "./game.js";
+import { showHistory } from "./history.js";
+import { showHome } from "./home.js";
+import { showInvitation } from "./join.js";
+import { showReview } from "./review.js";
+import { showRules } from "./rules.js";
+import { showSetup } from "./setup.js";
+
+const SCREENS = new Map([
+  ["new", [showSetup, "Set up a table"]],
+  ["game", [showGame, "At the table"]],
+  ["join", [showInvitation, "An invitation"]],
+  ["review", [showReview, "Review"]],
+  ["history", [showHistory, "History"]],
+  ["rules", [showRules, "Rules"]],
+  ["explore", [showExplorer, "Explorer"]],
+]);
+
+const main = document.querySelector("main");
+let visit;
+
+async function route(event) {
+  visit?.abort();
+  const { signal } = (visit = new AbortController());
+  const [name, ...parts] = location.hash.slice(2).split("/");
+  const [show, title] = SCREENS.get(name) ?? [showHome, "Liar's dice"];
+  // Each visit has a root of its own, so a late answer cannot draw over the next screen.
+  const root = h("div.screen");
+  fill(main, root);
+  document.title = `${title} · dicewise`;
+  scrollTo(0, 0);
+  if (event) main.focus({ preventScroll: true });
+  try {
+    await show(root, signal, ...parts.map((part) => part.replace(/[^\w-]/g, "")));
+  } catch (error) {
+    const back = h("a.button.primary", { href: "#/" }, "Back to the start");
+    fill(root, h("div.sheet.narrow", h("h1", "No dice"), h("p", { role: "alert" }, error.message), back));
+  }
+}
+
+window.addEventListener("hashchange", route);
+route();

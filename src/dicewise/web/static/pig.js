@@ -1,0 +1,111 @@
+// A live game of Piglet or Pig.
+
+import { button, h } from "./dom.js";
+import { talk, talkLine, waitingFor } from "./michigan.js";
+import { cup, die } from "./pieces.js";
+import { GAMES, capital } from "./words.js";
+
+const OUTCOMES = { bust: "Bust!", wipe: "Wiped out!" };
+
+export const coin = (side) => h("span.coin", { class: side, role: "img", "aria-label": side }, side);
+
+export class PigBoard {
+  holding = false;
+
+  constructor(screen) {
+    this.screen = screen;
+  }
+
+  get view() {
+    return this.screen.view;
+  }
+
+  arrive(before) {
+    const { moves, version, legal, winner, seat, players } = this.view;
+    const news = moves.slice(Math.max(0, moves.length - (version - (before?.version ?? version))));
+    const ending = winner !== null && (winner === seat ? "You win the game." : `${players[winner].name} wins the game.`);
+    return [...news.map((move) => move.text), legal && !before?.legal && "Your turn.", ending].filter(Boolean).join(" ");
+  }
+
+  get draft() {
+    const { screen } = this;
+    return screen.mayMove ? new PigDraft(this.view, null, (move) => screen.move(move)) : null;
+  }
+
+  felt(fresh) {
+    return race(this.view, { fresh });
+  }
+
+  tray() {
+    return this.draft?.controls(this.screen.coachButton()) ?? waitingFor(this.view);
+  }
+
+  talk() {
+    const { moves, players } = this.view;
+    return talk(moves.length ? moves.map((move) => talkLine(players, move)) : h("li.round", "No moves yet"));
+  }
+}
+
+/** The controls for a move. Like a Michigan `Draft`, but one tap completes it. */
+export class PigDraft {
+  constructor(view, redraw, play) {
+    Object.assign(this, { view, play });
+  }
+
+  press(key) {
+    const choice = { r: "roll", f: "roll", h: "hold" }[key];
+    if (this.view.legal[choice]) return this.play({ [choice]: true });
+  }
+
+  controls(extra) {
+    const { legal, turn_total: total, verb, scores, seat } = this.view;
+    const choice = (name, look, title, detail) => {
+      const rolls = name === "roll";
+      const props = { disabled: !legal[name], "data-key": name, "data-repeats": rolls, "data-first": rolls === legal.roll };
+      return button(look, props, () => this.play({ [name]: true }), h("b", title), " ", h("small", detail));
+    };
+    const banking = total ? `and bank ${total}, making ${scores[seat] + total}` : "nothing yet";
+    return [
+      h("div.prompt", h("p", h("b", "Your turn.")), extra),
+      h(
+        "div.calls.tall",
+        choice("roll", ".call.primary", capital(verb), total ? `and risk ${total}` : "to start your turn"),
+        choice("hold", ".call", "Hold", legal.roll ? banking : "and win"),
+      ),
+    ];
+  }
+}
+
+export function race(view, { fresh = false } = {}) {
+  return h(
+    "div.felt.race",
+    { class: fresh && "fresh" },
+    lane(view, 1 - view.seat),
+    h("div.middle", lastRoll(view), h("p.caption", `${GAMES[view.game]} · first to ${view.goal}`)),
+    lane(view, view.seat),
+  );
+}
+
+function lane(view, seat) {
+  const score = view.scores[seat];
+  const atRisk = view.turn === seat ? view.turn_total : 0;
+  const shares = { "--banked": Math.min(1, score / view.goal), "--at-risk": Math.min(1, (score + atRisk) / view.goal) };
+  return h(
+    "div.lane",
+    { class: view.turn === seat && "on-turn" },
+    cup(view.players, seat),
+    h("div.name", h("bdi", seat === view.seat ? "You" : view.players[seat].name)),
+    h("p.score", atRisk > 0 && h("small", `+${atRisk}`), " ", h("b", score)),
+    h("div.track", shares),
+  );
+}
+
+function lastRoll({ moves, turn_total: total, started }) {
+  const last = moves.at(-1);
+  if (!last) return h("p.standing.none", started ? "Ready" : "Take your seats");
+  if (last.effect === "hold") return h("p.standing.none", last.text);
+  return [
+    h("div.thrown", last.dice.length ? last.dice.map((face) => die(face)) : coin(last.label)),
+    h("p.standing.none", OUTCOMES[last.effect] ?? `${total} this turn`),
+  ];
+}
