@@ -6,6 +6,8 @@ move is whole, and goes on with the next view.
 """
 
 
+import time
+
 from dicewise._errors import IllegalMoveError, UnreadableMoveError
 from dicewise._text import quoted
 from dicewise.michigan import Bid, Forfeit, Move, View
@@ -33,8 +35,9 @@ class Seat:
     def command(self, line: str) -> str:
         return self.kernel.command(line)
 
-    def effort(self) -> tuple[int, float]:
-        return self.kernel.cycles, self.kernel.seconds
+    def effort(self) -> tuple[int, float, float]:
+        """Decision cycles so far, the processor time that they took, and that of this process."""
+        return self.kernel.cycles, self.kernel.seconds, time.process_time()
 
     def new_game(self, seed: int) -> None:
         self._seed, self._awake, self._done = seed, False, False
