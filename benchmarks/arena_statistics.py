@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from scipy.stats import binom
@@ -95,19 +96,14 @@ def real_matches(runs: int) -> None:
     piglet = pig.load_rules("piglet", 5)
     policies = ["hold-at-2", "hold-at-1"]
     exact = sum(win_chances(load_policy(policies[0], piglet), load_policy(policies[1], piglet))) / 2
-    cases = {
-        "piglet to 5, hold-at-2 and 1": (
-            exact,
-            lambda n: match(policies, rules=piglet, games=100, seed=n),
-        ),
-        "michigan, 1 die, random twice": (
-            0.5,
-            lambda n: match(["random"] * 2, dice=1, games=100, seed=n),
-        ),
+    cases: dict[str, tuple[float, list[str], dict[str, Any]]] = {
+        "piglet to 5, hold-at-2 and 1": (exact, policies, {"rules": piglet}),
+        "michigan, 1 die, random twice": (0.5, ["random", "random"], {"dice": 1}),
     }
     row(f"Real matches of 100 games, {runs:,} runs", ["coverage", "width"])
-    for name, (truth, play) in cases.items():
-        low, high = np.array([play(seed).agents[0].interval for seed in range(runs)]).T
+    for name, (truth, agents, game) in cases.items():
+        results = (match(agents, games=100, seed=seed, **game) for seed in range(runs))
+        low, high = np.array([result.agents[0].interval for result in results]).T
         unpaired = 2 * Z * sqrt(truth * (1 - truth) / (100 + Z**2))
         coverage = np.mean((low <= truth) & (truth <= high))
         row(name, [f"{coverage:.1%}", f"{np.mean(high - low) / unpaired:.2f}x"])

@@ -115,7 +115,10 @@ def test_every_kind_of_player_gives_the_same_result_on_a_cluster(cluster, hoarde
             assert run(scheduler=client) == run()
         with pytest.raises(InputError, match=r"On the cluster: needy\.py .*table\.txt.*--send"):
             match(["needy.py:OddsAgent", "odds"], scheduler=client)
-        assert client.status == "running"
+        client.run(exec, "import dicewise; dicewise.__version__ += '.old'")
+        with pytest.raises(InputError, match=r"The worker at \S+ has dicewise \S+old"):
+            runs[0](scheduler=client)
+        client.run(exec, "import dicewise; dicewise.__version__ = dicewise.__version__[:-4]")
 
     def lose_the_scheduler(done, total):
         if done:

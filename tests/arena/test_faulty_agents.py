@@ -25,7 +25,7 @@ def agent_that(does, hook="act"):
     [
         ("return 1 / 0", "raised ZeroDivisionError: division by zero (agent.py, line 8)"),
         ("return 'three sixes'", "illegal move"),
-        ("return None", "illegal move"),
+        ("return object()", "<object object>"),
         ("return Bid(99, 6)", "illegal move"),
         ("sys.exit(3)", "raised SystemExit: 3"),
         ("raise KeyboardInterrupt", "raised KeyboardInterrupt"),

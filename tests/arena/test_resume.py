@@ -9,6 +9,7 @@ import pytest
 from dicewise import DicewiseError, InputError
 from dicewise.agents import OddsAgent
 from dicewise.arena import Sprt, match, tournament
+from dicewise.arena._sources import code_files
 
 # Once some results are saved, it waits until a file appears.
 STALLER = """
@@ -117,6 +118,20 @@ def test_a_changed_file_is_refused(hoarder, write, tmp_path, file):
     write(file, (tmp_path / file).read_text() + "\nEDITED = True")
     with pytest.raises(InputError, match=f"{file} has changed"):
         run()
+
+
+def test_every_module_that_an_agent_imports_from_its_folder_is_watched(write, tmp_path):
+    needed = {
+        "agent.py": "import os, plain\ndef late():\n    from loose.tools import helper",
+        "plain.py": "from package import part",
+        "loose/tools.py": "",
+        "package/__init__.py": "",
+        "package/part.py": "from . import other\nimport plain",
+        "package/other.py": "does not parse",
+    }
+    for name, text in (needed | {"unused.py": "", "package/unused.py": ""}).items():
+        write(name, text)
+    assert set(code_files("agent.py:Agent")) == {tmp_path.resolve() / name for name in needed}
 
 
 def test_a_notebook_agent_with_other_parameters_is_refused(write):

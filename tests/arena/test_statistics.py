@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import combinations
 from math import log, log10
 
 import numpy as np
@@ -94,6 +95,13 @@ def test_an_agent_that_never_wins_has_a_finite_rating_and_blurs_no_other():
     assert ratings[0] == pytest.approx(rate({(0, 1): even}, 2)[0], abs=6)
     for rating, low, high in (ratings[2], rate({(0, 1): Counter({(2, 0): 10**8})}, 2)[1]):
         assert -10_000 < low < rating < high < -500
+
+
+@given(st.lists(st.sampled_from([0, 1, 7, 10**4, 10**8]), min_size=12, max_size=12))
+def test_any_results_have_finite_ratings(counts):
+    pairs = zip(combinations(range(4), 2), counts[:6], counts[6:], strict=True)
+    splits = {table: +Counter({(2, 0): won, (0, 2): lost, (1, 0): 1}) for table, won, lost in pairs}
+    assert all(-1e5 < low <= rating <= high < 1e5 for rating, low, high in rate(splits, 4))
 
 
 def test_the_ratio_is_walds_when_games_are_independent():

@@ -73,7 +73,7 @@ class Cluster:
             if not isinstance(client, Client):
                 client = stack.enter_context(_connect(client))
             self._client = client
-            self._check_workers()
+            self._check_installations()
             # The result of a task, unlike scattered data, comes back after its worker dies.
             self._sent = client.submit(_keep, self._parcel, pure=False)
             stack.callback(self._leave)
@@ -107,8 +107,21 @@ class Cluster:
         self._tasks.discard(task)
         task.release()
 
-    def _check_workers(self) -> None:
-        if not self._client.nthreads():
+    def _check_installations(self) -> None:
+        """Before any task: a worker that cannot unpickle one does not fail it, but drops out."""
+
+        def version() -> str:  # A local function goes by value, so it runs without dicewise.
+            try:
+                return f"dicewise {__import__('dicewise').__version__}"
+            except ImportError:
+                return "no dicewise"
+
+        workers = self._client.run(version, on_error="ignore")
+        found = {f"The worker at {address}": has for address, has in workers.items()}
+        for who, has in ({"The scheduler": self._client.run_on_scheduler(version)} | found).items():
+            if has != f"dicewise {__version__}":
+                raise InputError(f"{who} has {has}. Install dicewise {__version__} there.")
+        if not workers:
             _log.warning("The cluster has no workers yet. Waiting for one.")
 
     def _leave(self) -> None:
@@ -133,10 +146,7 @@ def _failure(error: BaseException) -> DicewiseError:
         hint = ". Name data files with --send." if "FileNotFoundError" in str(error) else ""
         return type(error)(f"On the cluster: {error}{hint}")
     detail = shorten(" ".join(str(error).split()), 300)
-    return DicewiseError(
-        f"The cluster failed ({type(error).__name__}: {detail}). Check that the scheduler is up, "
-        f"and that it and every worker have dicewise {__version__}."
-    )
+    return DicewiseError(f"The cluster failed ({type(error).__name__}: {detail}). See its logs.")
 
 
 def _inside(path: Path) -> Path:
@@ -197,7 +207,7 @@ def _keep(parcel: _Parcel) -> _Parcel:
 
 
 def _play(parcel: _Parcel, batch: Batch) -> Games:
-    if parcel.version != __version__:
+    if parcel.version != __version__:  # It joined after the run began.
         raise InputError(f"a worker has dicewise {__version__}, and this is {parcel.version}.")
     with _lock:
         outpost = next((o for o in _outposts if o.run == parcel.run and o.timer), None)

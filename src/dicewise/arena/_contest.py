@@ -1,5 +1,6 @@
 """What the arena needs of a game, be it Michigan or one of the Pig family."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,11 @@ from typing import Any, Protocol
 # Forfeit reasons may quote the move, so there is no end to how many different ones there are.
 _MOST_REASONS = 20
 _OTHER_REASONS = "other reasons"
+
+
+def repeatable(reason: str) -> str:
+    """A forfeit's reason without the addresses of objects, which no seed repeats."""
+    return re.sub(r" at 0x[0-9a-fA-F]*", "", reason)
 
 
 @dataclass(slots=True)

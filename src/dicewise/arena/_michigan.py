@@ -15,7 +15,7 @@ from dicewise._text import plural, quoted
 from dicewise._usercode import describe_error, names_code
 from dicewise.agents import Agent
 from dicewise.agents._referee import ask, show_table, start_game
-from dicewise.arena._contest import Conduct, Deal, Habit, Played
+from dicewise.arena._contest import Conduct, Deal, Habit, Played, repeatable
 from dicewise.arena._sources import code_files, relocate_code
 from dicewise.michigan import (
     Bid,
@@ -107,6 +107,8 @@ class Michigan:
             started = perf_counter()
             move = ask(players[seat], view)
             conduct[seat].seconds += perf_counter() - started
+            if isinstance(move, Forfeit):
+                move = Forfeit(repeatable(move.reason))
             _note(conduct[seat], view, move, game.play(move))
         show_table(players, game)
         assert game.winner is not None

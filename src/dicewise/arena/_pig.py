@@ -15,7 +15,7 @@ from dicewise._errors import InputError
 from dicewise._seeds import derive_seed
 from dicewise._text import listing
 from dicewise._usercode import names_code
-from dicewise.arena._contest import Conduct, Deal, Habit, Played
+from dicewise.arena._contest import Conduct, Deal, Habit, Played, repeatable
 from dicewise.arena._sources import code_files, relocate_code
 from dicewise.pig import Outcome, Rules, State
 from dicewise.pig._record import Record
@@ -111,7 +111,7 @@ class Pig:
             try:
                 state = _take_turn(state, policy, dice, conduct[seat], moves)
             except InputError as error:
-                reason = str(error).removeprefix(f"{policy.name} ").removesuffix(".")
+                reason = repeatable(str(error)).removeprefix(f"{policy.name} ").removesuffix(".")
                 conduct[seat].forfeits[reason] += 1
                 winner, ending = 1 - seat, {"forfeit": {"seat": seat, "reason": reason}}
                 break

@@ -58,9 +58,9 @@ def _fit(tables: NDArray[np.intp], wins: _Floats, entrants: int) -> _Floats:
         np.add.at(slope, tables, wins - games[:, None] * _chances(strength[tables]))
         information = _information(strength, tables, _covariances(strength[tables], games))
         step = np.linalg.solve(information, slope)
-        if (size := np.abs(step).max()) < 1e-6:
+        strength += step / max(1, 2 * np.abs(step).max())
+        if step @ slope < 1e-8:  # The step's length in standard errors, squared.
             return strength
-        strength += step * min(1, 0.5 / size)
     raise DicewiseError("The ratings did not converge.")
 
 

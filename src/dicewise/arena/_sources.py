@@ -1,12 +1,12 @@
 """What players are made from: the files that they need, and whether anything has changed."""
 
+import ast
 import hashlib
 import inspect
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from modulefinder import ModuleFinder
 from pathlib import Path
 
 from dicewise._errors import DicewiseError, InputError
@@ -55,13 +55,30 @@ def relocate_code(spec: str, move: Callable[[Path], Path]) -> str:
 
 def code_files(spec: str) -> list[Path]:
     """The file of FILE.py:NAME, and those beside it that it imports, however late."""
-    file = split_spec(spec)[0].resolve()
-    finder = ModuleFinder([str(file.parent)], excludes=["dicewise"])
-    # The scan stops at a broken module that the agent may never import.
-    with suppress(SyntaxError, ImportError, ValueError, AttributeError, RecursionError):
-        finder.run_script(str(file))
-    found = (getattr(module, "__file__", None) for module in finder.modules.values())
-    return [file, *(Path(name) for name in found if name)]
+    files = [split_spec(spec)[0].resolve()]
+    folder = files[0].parent
+    for file in files:
+        for module in _imported_by(file, folder):
+            for path in (module.parent / f"{module.name}.py", module / "__init__.py"):
+                if path not in files and path.is_file():
+                    files.append(path)
+    return files
+
+
+def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
+    """Where each module that a file names would be, if it were in `folder`."""
+    try:
+        nodes = ast.walk(ast.parse(file.read_bytes()))
+    except (OSError, SyntaxError, ValueError):
+        return  # The agent has loaded, so it does not need this one yet.
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            level, module = getattr(node, "level", 0), getattr(node, "module", None) or ""
+            start = file.parents[min(level, len(file.parents)) - 1] if level else folder
+            for alias in node.names:
+                parts = f"{module}.{alias.name}".strip(".").split(".")
+                if parts[0] != "dicewise":
+                    yield from (start.joinpath(*parts[: n + 1]) for n in range(len(parts)))
 
 
 def _files_under(path: Path) -> list[Path]:

@@ -22,7 +22,7 @@ _WORTH_RESUMING_SECONDS = 10
 Agents = Annotated[
     list[str],
     typer.Argument(
-        metavar="AGENT AGENT...",
+        metavar="AGENT",
         help="random, expectation, odds, reader, champion, soar, soar:FILE.soar or FILE.py:NAME. "
         "For a Pig game, policies: optimal, hold-at-N, keep-pace, a file or FILE.py:NAME.",
     ),
