@@ -69,7 +69,7 @@ def row(name: str, records: list[Record]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score the reader's beliefs.")
     parser.add_argument("agents", nargs="*", default=AGENTS)
-    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     print("| opponent | bits gained | Brier, odds | Brier, belief | Brier gain | bluff rate |")

@@ -36,7 +36,7 @@ PAIRS = [(Blind, OddsAgent), (ReaderAgent, Blind), (ReaderAgent, Forgetful), (Re
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure each faculty of the reader.")
-    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--games", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()

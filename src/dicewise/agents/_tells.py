@@ -23,13 +23,14 @@ from dicewise.agents._cups import Floats, all_cups, fair_tail
 from dicewise.michigan import MICHIGAN, Action, Bid, Pass, Showdown, Table
 from dicewise.michigan._rules import MAX_DICE, Dice, count_matching
 
-# Each style's (trust, habit): one goes by the odds, one by its longest face, one a little by both.
-_STYLES = np.array([(14.0, 0.0), (4.0, 2.0), (3.0, 0.6)])
+# Each style's (trust, habit): strictly by the odds, by its longest face, and loosely by the odds.
+# These and the prior were chosen by the log score on games against the built-in agents.
+_STYLES = np.array([(14.0, 0.0), (2.0, 1.5), (5.0, 0.2)])
 _BLUFF_RATES = np.array([0.03, 0.2, 0.5, 0.95])
 
 # Arrays over manners have the shape (style, bluff rate, 1), to broadcast against cups.
 BLUFF_RATE = _BLUFF_RATES.reshape(1, -1, 1)
-PRIOR = np.outer([0.3, 0.3, 0.4], [0.25, 0.3, 0.25, 0.2])[..., np.newaxis]
+PRIOR = np.outer([0.2, 0.25, 0.55], [0.15, 0.3, 0.37, 0.18])[..., np.newaxis]
 # How often a cup that is not all alike passes, for each time that one that is does.
 _FALSE_PASS = 0.3 * BLUFF_RATE**2
 
