@@ -1,8 +1,8 @@
 """Piglet, Pig and their family: the rules, and optimal play."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from dicewise._lazy import lazy_names
 from dicewise.pig._games import GAMES, load_rules
 from dicewise.pig._record import Record
 from dicewise.pig._rules import Outcome, Rules
@@ -30,11 +30,4 @@ __all__ = [
 _LAZY = {"Advice": "_choices", "Choices": "_choices", "Solution": "_solution", "solve": "_solve"}
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+    __getattr__, __dir__ = lazy_names(__name__, _LAZY)

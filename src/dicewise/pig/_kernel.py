@@ -1,7 +1,8 @@
 """The solver's inner loops. docs/pig-solver.md explains the method and the error bound.
 
 This is plain Python over any numbers. It runs as it stands on lists of floats or fractions, and
-`_compiled` hands the same functions to Numba.
+`_compiled` hands the same functions to Numba. The tables are packed into few arrays because each
+array that is passed around adds to Numba's time to compile.
 
 All values are one player's chance of winning: call that player "me". At scores (i, j), let x be my
 chance when I start a turn, and y my chance when the opponent does. With both players' choices
@@ -11,67 +12,60 @@ fixed, a turn either banks points, which leads to scores that are already solved
 
 Nothing is subtracted to solve these, so a tiny chance keeps its relative precision.
 
-A row of the tables serves every turn that is played against one score. `after[row][m]` is what it
-is worth to end such a turn on a score of m. Row j holds my chances against the opponent's j. Row
-goal + i holds my chances on a score of i, negated, so that the opponent maximises too.
+One of `rows` serves every turn that is played against one score. Row j is for my turns against the
+opponent's j. Row goal + i is for the opponent's turns against my i, with my chances negated, so
+that both players maximise.
+
+A roll is worth its stake (the chance that it fails, times the value of failing) plus the value of
+scoring. So whether one last roll beats holding depends on the turn's own score only by the stake.
 """
 
 from typing import Any, NamedTuple
 
 Number = Any  # A float or a Fraction.
-Array = Any  # A list or a NumPy array.
+Array = Any  # Nested lists, or a NumPy array.
+
+# rows[row][FIELD][m], where m is the score plus the turn total:
+AFTER = 0  # The value of holding.
+ERROR = 1  # A bound on the relative error of that, and of every later one.
+ROLL_ABOVE = 2  # With a higher stake than this, one last roll certainly beats holding.
+HOLD_BELOW = 3  # With a lower stake than this, it certainly doesn't.
+ALWAYS_BELOW = 4  # The least HOLD_BELOW from m upwards.
+FIELDS = 5
+# The last row is the space for sweeping one turn:
+_BANKED, _KEPT, _LOST = 0, 1, 2
+
+# cells[i][j] is the turn total to hold at, with these marks added:
+TOO_CLOSE = 1 << 13
+ROLLS_AGAIN = 1 << 14
 
 _MOST_ATTEMPTS = 1000
 
 
 class Game(NamedTuple):
-    """The rules, as numbers."""
+    """The rules as numbers, and what the arithmetic gets wrong: nothing, with fractions."""
 
     goal: int
     points: Array
     chances: Array
+    # Rolling from 0 until the turn total reaches k: [k][t] is the chance of ending on k + t, and
+    # the last of [k] is the chance of failing first.
+    landings: Array
     fails: Number  # The chance that a roll busts or wipes.
     wipe_share: Number  # The share of those that wipe.
-    # Rolling from 0 until the turn total reaches k: [k][t] is the chance of ending on k + t.
-    landings: Array
-    lost_before: Array  # [k] is the chance of never getting there.
-
-
-class Precision(NamedTuple):
-    """What the arithmetic gets wrong. With fractions, everything here is 0."""
-
     unit: Number  # The relative error of one operation.
     smallest: Number  # Anything less is stored as 0, since denormals are slow.
     floor: Number  # The absolute error of comparing two chances.
     upwards: bool  # Whether to add each rounding error's bound to the value.
 
 
-class Tables(NamedTuple):
-    """The results, and the space to work in."""
-
-    after: Array
-    error: Array  # [row][m] bounds the relative error of after[row][m:].
-    # A roll at m is worth its `stake`, the chance of failing times the value of failing, plus the
-    # value of scoring. So whether one more roll beats holding depends on the stake alone.
-    roll_above: Array  # [row][m]: with a higher stake, rolling at m is certainly best.
-    hold_below: Array  # [row][m]: with a lower stake, holding is certainly best from m upwards.
-    hold: Array
-    too_close: Array
-    rolls_again: Array
-    banked: Array
-    kept: Array
-    lost: Array
-
-
 class Turn(NamedTuple):
     """The best way to play one turn, if a bust is worth `assumed`, give or take `blur`."""
 
-    banked: Number  # The value of every way of leaving these scores, times its chance.
+    banked: Number  # The value of each way of leaving these scores, times its chance.
     kept: Number  # The chance of leaving these scores.
     lost: Number  # 1 - kept, without the subtraction.
-    hold: int
-    too_close: bool
-    rolls_again: bool
+    cell: int
     assumed: Number
     blur: Number
     margin: Number  # The stake may move this much further before any choice is in doubt.
@@ -79,91 +73,84 @@ class Turn(NamedTuple):
     rounding: Number  # The relative error that the turn adds.
 
 
-def solve_leads(
-    game: Game, precision: Precision, tables: Tables, top: int, stop: int, symmetric: bool
+def solve_scores(
+    game: Game, rows: Array, cells: Array, top: int, stop: int, symmetric: bool
 ) -> None:
     """Solve each pair of scores whose higher score runs from `top` down to just above `stop`."""
-    goal = game.goal
     for high in range(top, stop, -1):
         for low in range(high, -1, -1):
             i, j = low, high
             x = y = error = game.fails
             for side in range(1 if low == high else 2):
                 # The leader's chances follow from the other's, unless 1 - P would lose precision.
-                if side and symmetric and 2 * max(x, y) <= 1:
-                    x, y, error = 1 - y, 1 - x, error + precision.unit
+                if side and symmetric and 2 * x <= 1 and 2 * y <= 1:
+                    x, y, error = 1 - y, 1 - x, error + game.unit
                 else:
-                    x, y, error = _solve_pair(game, precision, tables, i, j)
-                _store(game, precision, tables, j, i, y, error)
-                _store(game, precision, tables, goal + i, j, -x, error)
+                    x, y, error, mine, theirs = _solve_pair(game, rows, i, j)
+                    # Of two views of one turn, that with the smaller chance is the finer.
+                    if not side or 2 * x < 1:
+                        cells[i][j] = mine
+                    if (not side and i != j) or 2 * y < 1:
+                        cells[j][i] = theirs
+                _store(game, rows[j], i, y, error)
+                _store(game, rows[game.goal + i], j, -x, error)
                 i, j = j, i
 
 
-def _solve_pair(
-    game: Game, precision: Precision, tables: Tables, i: int, j: int
-) -> tuple[Number, Number, Number]:
-    """My chances x and y at scores (i, j), and a bound on their relative error.
+def _solve_pair(game: Game, rows: Array, i: int, j: int) -> tuple[Number, Number, Number, int, int]:
+    """My chances x and y at scores (i, j), a bound on their relative error, and both cells.
 
     This is Hoffman and Karp's strategy iteration, which cannot cycle: I improve my turn only once
     the opponent's is a best response to it.
     """
-    my_row, their_row = j, game.goal + i
-    zero = 0 * precision.unit
-    mine = _best_turn(game, precision, tables, my_row, i, _guess(game, tables, my_row, i), zero)
-    guess = _guess(game, tables, their_row, j)
-    theirs = _best_turn(game, precision, tables, their_row, j, guess, zero)
+    goal, fails = game.goal, game.fails
+    my_row, their_row, space = rows[j], rows[goal + i], rows[2 * goal]
+    mine = _best_turn(game, my_row, space, i, _guess(rows, goal, j, i), 0 * fails)
+    theirs = _best_turn(game, their_row, space, j, _guess(rows, goal, goal + i, j), 0 * fails)
     for _ in range(_MOST_ATTEMPTS):
         leaves = mine.kept + mine.lost * theirs.kept
         x = (mine.banked - mine.lost * theirs.banked) / leaves
         y = theirs.lost * x - theirs.banked
         rounding = mine.rounding + theirs.rounding
         # A choice that is in doubt may be wrong again on each return to these scores.
-        added = 2 * rounding if min(mine.margin, theirs.margin) > 0 else 2 * rounding / leaves
+        added = 2 * rounding if mine.margin > 0 and theirs.margin > 0 else 2 * rounding / leaves
         error = max(mine.inherited, theirs.inherited) + added
-        if _is_stale(game, theirs, -x, error):
-            blur = (error + rounding) * x + precision.smallest
-            theirs = _best_turn(game, precision, tables, their_row, j, -x, blur)
-        elif _is_stale(game, mine, y, error):
-            blur = (error + rounding) * y + precision.smallest
-            mine = _best_turn(game, precision, tables, my_row, i, y, blur)
+        if _is_stale(theirs, fails, -x, error):
+            theirs = _best_turn(
+                game, their_row, space, j, -x, (error + rounding) * x + game.smallest
+            )
+        elif _is_stale(mine, fails, y, error):
+            mine = _best_turn(game, my_row, space, i, y, (error + rounding) * y + game.smallest)
         else:
-            _note_choice(tables, i, j, mine, x)
-            _note_choice(tables, j, i, theirs, y)
-            if precision.upwards:
-                return x + x * added, y + y * added, error + added
-            return x, y, error
+            if game.upwards:
+                x, y, error = x + x * added, y + y * added, error + added
+            return x, y, error, mine.cell, theirs.cell
     raise ArithmeticError("The best choices for a pair of scores did not settle.")
 
 
-def _guess(game: Game, tables: Tables, row: int, score: int) -> Number:
-    """The value of a bust, carried on from its three solved neighbours."""
-    after = tables.after[row]
-    if (row + 1) % game.goal == 0:
+def _guess(rows: Array, goal: int, row: int, score: int) -> Number:
+    """The value of a bust, carried on from its solved neighbours."""
+    after = rows[row][AFTER]
+    if row + 1 == goal or row + 1 == 2 * goal:
         return after[score + 1]
-    beside = tables.after[row + 1]
+    beside = rows[row + 1][AFTER]
     return after[score + 1] + beside[score] - beside[score + 1]
 
 
-def _is_stale(game: Game, turn: Turn, busted: Number, error: Number) -> bool:
+def _is_stale(turn: Turn, fails: Number, busted: Number, error: Number) -> Any:
     """Whether the turn's choices might change, now that a bust is known to be worth `busted`."""
-    drift = game.fails * (abs(busted - turn.assumed) + error * abs(busted) - turn.blur)
-    return bool(drift > 0 and drift >= turn.margin)
+    drift = fails * (abs(busted - turn.assumed) + error * abs(busted) - turn.blur)
+    return drift > 0 and drift >= turn.margin
 
 
 def _best_turn(
-    game: Game,
-    precision: Precision,
-    tables: Tables,
-    row: int,
-    score: int,
-    busted: Number,
-    blur: Number,
+    game: Game, row: Array, space: Array, score: int, busted: Number, blur: Number
 ) -> Turn:
     """Best play for one turn. Only the totals between certain rolls and certain holds are swept."""
     points, chances, fails = game.points, game.chances, game.fails
-    after, errors = tables.after[row], tables.error[row]
-    roll_above, hold_below = tables.roll_above[row], tables.hold_below[row]
-    banked, kept, lost = tables.banked, tables.kept, tables.lost
+    after, roll_above, hold_below = row[AFTER], row[ROLL_ABOVE], row[HOLD_BELOW]
+    errors, always_below = row[ERROR], row[ALWAYS_BELOW]
+    banked, kept, lost = space[_BANKED], space[_KEPT], space[_LOST]
 
     # On a score of 0, a wipe is only a bust.
     wipe_share = game.wipe_share if score else 0 * fails
@@ -176,33 +163,43 @@ def _best_turn(
             highest = roll_above[start]
         start += 1
     end = start
-    while hold_below[end] <= most:
+    while always_below[end] <= most:
         end += 1
-    margin = min(least - highest, hold_below[end] - most)
+    margin = min(least - highest, always_below[end] - most)
 
     landing = game.landings[start - score]
-    step = (len(points) + 2) * precision.unit
-    rounding = step * (2 * ((end - score) // points[0]) + 2) + len(landing) * precision.unit
-    for m in range(end, end + len(landing)):
+    width = len(landing) - 1
+    step = (len(points) + 2) * game.unit
+    rounding = step * (2 * ((end - score) // points[0]) + 2) + width * game.unit
+    for m in range(end, end + width):
         banked[m], kept[m], lost[m] = after[m], 1, 0
-    hold = end
-    too_close = rolls_again = rolls_somewhere = False
+    hold = lowest_to_reach_a_roll = end
+    marks = later_rolls = 0
     for m in range(end - 1, start - 1, -1):
+        held = after[m]
+        if m < lowest_to_reach_a_roll and hold_below[m] > most:
+            margin = min(margin, hold_below[m] - most)
+            hold, marks = m, later_rolls
+            banked[m], kept[m], lost[m] = held, 1, 0
+            continue
         worth = safe = 0 * fails
         risk = fails
-        for n in range(len(points)):
+        # The furthest total comes first, since the nearest was only just stored.
+        for n in range(len(points) - 1, -1, -1):
             chance, ahead = chances[n], m + points[n]
             worth += chance * banked[ahead]
             safe += chance * kept[ahead]
             risk += chance * lost[ahead]
-        held, rolled = after[m], worth + risk * failed
+        rolled = worth + risk * failed
         gain = rolled - held
-        doubt = (errors[m] + rounding) * (abs(rolled) + abs(held)) + blur + precision.floor
+        doubt = (errors[m] + rounding) * (abs(rolled) + abs(held)) + blur + game.floor
         margin = min(margin, fails * (abs(gain) - doubt))
-        if gain <= doubt:
-            hold, too_close, rolls_again = m, gain > -doubt, rolls_somewhere
+        if gain > doubt:
+            later_rolls = ROLLS_AGAIN
         else:
-            rolls_somewhere = True
+            hold, marks = m, later_rolls + TOO_CLOSE * (gain > -doubt)
+        if gain > -doubt:
+            lowest_to_reach_a_roll = m - width
         # Rounding noise alone must not keep a player rolling.
         if gain > step * abs(held):
             banked[m], kept[m], lost[m] = worth, safe, risk
@@ -210,49 +207,28 @@ def _best_turn(
             banked[m], kept[m], lost[m] = held, 1, 0
 
     worth = safe = 0 * fails
-    risk = game.lost_before[start - score]
-    for n in range(len(landing)):
+    risk = landing[width]
+    for n in range(width):
         chance, ahead = landing[n], start + n
         worth += chance * banked[ahead]
         safe += chance * kept[ahead]
         risk += chance * lost[ahead]
     wiped = risk * wipe_share
+    worth, safe, risk = worth + wiped * after[0], safe + wiped, risk * (1 - wipe_share)
     return Turn(
-        worth + wiped * after[0],
-        safe + wiped,
-        risk * (1 - wipe_share),
-        hold - score,
-        too_close,
-        rolls_again,
-        busted,
-        blur,
-        margin,
-        errors[hold],
-        rounding,
+        worth, safe, risk, hold - score + marks, busted, blur, margin, errors[hold], rounding
     )
 
 
-def _note_choice(tables: Tables, i: int, j: int, turn: Turn, chance: Number) -> None:
-    """Fill a cell of the hold table. Of two views of one turn, the smaller chance is the finer."""
-    if tables.hold[i][j] == 0 or 2 * chance < 1:
-        tables.hold[i][j] = turn.hold
-        tables.too_close[i][j] = turn.too_close
-        tables.rolls_again[i][j] = turn.rolls_again
-
-
-def _store(
-    game: Game, precision: Precision, tables: Tables, row: int, m: int, value: Number, error: Number
-) -> None:
-    after, errors, hold_below = tables.after[row], tables.error[row], tables.hold_below[row]
-    if abs(value) < precision.smallest:
-        value = 0 * value
-    after[m] = value
-    errors[m] = error = max(error, errors[m + 1])
+def _store(game: Game, row: Array, m: int, value: Number, error: Number) -> None:
     points, chances = game.points, game.chances
-    scoring = 0 * value
+    after, errors, always_below = row[AFTER], row[ERROR], row[ALWAYS_BELOW]
+    scoring = 0 * game.fails
+    after[m] = value = value if abs(value) >= game.smallest else scoring
+    errors[m] = error = max(error, errors[m + 1])
     for n in range(len(points)):
         scoring += chances[n] * after[m + points[n]]
-    error += (len(points) + 4) * precision.unit
-    doubt = error * (abs(value) + abs(scoring)) + precision.floor
-    tables.roll_above[row][m] = value - scoring + doubt
-    hold_below[m] = min(value - scoring - doubt, hold_below[m + 1])
+    doubt = (error + (len(points) + 4) * game.unit) * (abs(value) + abs(scoring)) + game.floor
+    row[ROLL_ABOVE][m] = value - scoring + doubt
+    row[HOLD_BELOW][m] = lowest = value - scoring - doubt
+    always_below[m] = min(lowest, always_below[m + 1])

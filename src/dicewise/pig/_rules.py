@@ -5,14 +5,15 @@ from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from numbers import Integral
+from numbers import Integral, Number
 from typing import Literal, Protocol
 
 from dicewise._errors import InputError
-from dicewise._text import quoted
+from dicewise._text import quoted, shorten
 
 MAX_GOAL = 3000
 MAX_OUTCOMES = 1000
+MAX_POINTS = 1_000_000
 LEAST_CHANCE = Fraction(1, 10**12)
 
 Effect = Literal["points", "bust", "wipe"]
@@ -27,8 +28,26 @@ class RandomSource(Protocol):
 def whole_number(value: object, what: str) -> int:
     """`value` as a plain int, be it Python's or NumPy's."""
     if isinstance(value, bool) or not isinstance(value, Integral):
-        raise InputError(f"{what} is a whole number, not {quoted(value)}.")
+        raise InputError(f"{what} is a whole number, not {_shown(value)}.")
     return int(value)
+
+
+def _weight(value: Fraction | float) -> Fraction:
+    try:
+        # A weight of 0.1 means exactly a tenth.
+        weight = Fraction(str(value) if isinstance(value, float) else value)
+    except (TypeError, ValueError, ArithmeticError):
+        raise InputError(f"A weight is a number, not {_shown(value)}.") from None
+    if weight <= 0:
+        raise InputError(f"A weight is more than 0, not {_shown(value)}.")
+    return weight
+
+
+def _shown(value: object) -> str:
+    try:
+        return shorten(str(value)) if isinstance(value, Number) else quoted(value)
+    except ValueError:
+        return "a number of thousands of digits"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +57,7 @@ class Outcome:
     `label` is the roll as a person sees it: "tails", "4", "1 and 5". `dice` are its faces, if any.
     """
 
-    weight: Fraction | int
+    weight: Fraction | float
     effect: Effect
     points: int = 0
     _: KW_ONLY
@@ -46,15 +65,16 @@ class Outcome:
     dice: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "weight", Fraction(self.weight))
+        object.__setattr__(self, "weight", _weight(self.weight))
         object.__setattr__(self, "points", whole_number(self.points, "`points`"))
         object.__setattr__(self, "dice", tuple(self.dice))
-        if self.weight <= 0:
-            raise InputError(f"A weight is more than 0, not {self.weight}.")
         if self.effect not in ("points", "bust", "wipe"):
             raise InputError(f"An effect is points, bust or wipe, not {quoted(self.effect)}.")
-        if self.effect == "points" and self.points < 1:
-            raise InputError(f"A roll that scores adds at least 1 point, not {self.points}.")
+        if self.effect == "points" and not 1 <= self.points <= MAX_POINTS:
+            raise InputError(
+                f"A roll that scores adds at least 1 point and at most {MAX_POINTS:,}, "
+                f"not {_shown(self.points)}."
+            )
         if self.effect != "points" and self.points:
             raise InputError(f"A {self.effect} adds no points.")
         if not self.label:
@@ -78,7 +98,7 @@ class Rules:
         object.__setattr__(self, "goal", whole_number(self.goal, "The goal"))
         object.__setattr__(self, "outcomes", tuple(self.outcomes))
         if not 1 <= self.goal <= MAX_GOAL:
-            raise InputError(f"The goal runs from 1 to {MAX_GOAL:,}, not {quoted(self.goal)}.")
+            raise InputError(f"The goal runs from 1 to {MAX_GOAL:,}, not {_shown(self.goal)}.")
         if len(self.outcomes) > MAX_OUTCOMES:
             raise InputError(
                 f"A roll has at most {MAX_OUTCOMES:,} outcomes, not {len(self.outcomes):,}."
@@ -94,8 +114,9 @@ class Rules:
     @cached_property
     def chances(self) -> tuple[Fraction, ...]:
         """The chance of each of `outcomes`."""
-        total = sum(outcome.weight for outcome in self.outcomes)
-        return tuple(Fraction(outcome.weight, total) for outcome in self.outcomes)
+        weights = [Fraction(outcome.weight) for outcome in self.outcomes]
+        total = sum(weights)
+        return tuple(weight / total for weight in weights)
 
     @cached_property
     def gains(self) -> tuple[tuple[int, Fraction], ...]:
@@ -134,10 +155,10 @@ class Rules:
             if not 0 <= whole_number(value, what) < self.goal:
                 raise InputError(
                     f"{what} runs from 0 to {self.goal - 1} in a game to {self.goal}, "
-                    f"not {quoted(value)}."
+                    f"not {_shown(value)}."
                 )
         if whole_number(turn_total, "The turn total") < 0:
-            raise InputError(f"The turn total is 0 or more, not {quoted(turn_total)}.")
+            raise InputError(f"The turn total is 0 or more, not {_shown(turn_total)}.")
 
     def _chance_of(self, effect: Effect) -> Fraction:
         pairs = zip(self.outcomes, self.chances, strict=True)

@@ -11,7 +11,7 @@ from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise._text import plural
 from dicewise.pig._choices import Advice, Choices, Floats, Scores, play_out
-from dicewise.pig._solver import DOUBLES, Solver
+from dicewise.pig._solver import UNDERFLOW, UNIT, Solver
 from dicewise.pig._table_file import sampled_text, write_table
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
@@ -37,11 +37,12 @@ class Solution:
         """The chance that the player who is about to start a turn wins."""
         self.losses: Floats = _frozen(np.where(wins <= losses, 1 - wins, losses))
         """`1 - wins`, precise even where `wins` rounds to 1."""
-        self.hold = _frozen(solver.hold())
+        hold, too_close, rolls_again = solver.cells()
+        self.hold = _frozen(hold)
         """The smallest turn total at which to hold."""
-        self.rolls_again = _frozen(solver.rolls_again())
+        self.rolls_again = _frozen(rolls_again)
         """True where best play rolls at some turn total above `hold`."""
-        self.too_close_cells = _frozen(solver.too_close())
+        self.too_close_cells = _frozen(too_close)
         """True where `hold` may be too low, because the choices there are too close to call."""
         self.error_bound = error_bound
         """No chance in `wins` is further than this from the truth."""
@@ -124,7 +125,6 @@ class Solution:
             **({} if exact is None else {"first_player_wins_exact": _fraction_text(exact)}),
             "error_bound": self.error_bound,
             "too_close": self.too_close,
-            "rolls_again": int(self.rolls_again.sum()),
             "hold": self.hold.tolist(),
         }
 
@@ -134,7 +134,7 @@ class Solution:
         if (exact := self.first_player_wins_exact) is not None:
             chance = f"{_fraction_text(exact)} = {chance}"
         lines = [f"In {self.rules}, the first player wins with chance {chance}."]
-        if count := int(self.rolls_again.sum()):
+        if count := int((self.rolls_again & ~self.too_close_cells).sum()):
             lines.append(
                 f"At {plural(count, 'pair')} of scores, best play {self.rules.verb}s again "
                 "at some turn total above the table's."
@@ -184,10 +184,10 @@ class Solution:
     def _doubt(self, banked: Scores, opponent: Scores) -> Floats | float:
         """How far rounding can move the advantage of rolling over holding with this score."""
         if self.rules.wipe:
-            return 2 * self.error_bound + 4 * self.rules.goal * DOUBLES.unit
+            return 2 * self.error_bound + 4 * self.rules.goal * UNIT
         smaller: Floats = np.minimum(self.wins[opponent, banked], self.losses[opponent, banked])
-        rounding = self.rules.goal * (len(self.rules.gains) + 2) * DOUBLES.unit
-        return 2 * (self.error_bound + rounding) * smaller + DOUBLES.floor
+        rounding = self.rules.goal * (len(self.rules.gains) + 2) * UNIT
+        return 2 * (self.error_bound + rounding) * smaller + UNDERFLOW
 
 
 def _fraction_text(fraction: Fraction) -> str:

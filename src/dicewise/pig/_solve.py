@@ -17,11 +17,11 @@ from dicewise.pig import _wipes
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
 from dicewise.pig._solution import Solution
-from dicewise.pig._solver import DOUBLES, Arithmetic, Progress, Solver
+from dicewise.pig._solver import UNIT, Arithmetic, Progress, Solver
 
 EQUATIONS = ("standard", "same-player")
 
-MAX_WIPE_GOAL = 600
+MAX_WIPE_GOAL = 1000
 MAX_EXACT_COIN_GOAL = 100
 MAX_EXACT_GOAL = 60
 MAX_EXACT_WIPE_GOAL = 20
@@ -61,7 +61,7 @@ def solve(
     else:
         _wipes.settle(solver, symmetric, progress)
         return Solution(solver, _wipes.prove(solver))
-    return Solution(solver, solver.relative_error() + DOUBLES.unit)
+    return Solution(solver, solver.relative_error() + UNIT)
 
 
 def _check_size(rules: Rules, exact: bool) -> None:

@@ -39,8 +39,7 @@ def prove(solver: Solver) -> float:
     vector u to nowhere above u, the solution lies below u, and below all that those passes give.
     An upper bound on the chance of losing is a lower bound on the chance of winning.
     """
-    upper = Solver(solver.rules, solver.arithmetic)
-    upper.precision = upper.precision._replace(upwards=True)
+    upper = Solver(solver.rules, solver.arithmetic, upwards=True)
     upper.wiped = start = solver.wiped + 0.9 * WIPE_TOLERANCE
     for _ in range(_PATIENCE):
         upper.run(symmetric=False)
