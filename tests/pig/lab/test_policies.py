@@ -119,8 +119,9 @@ def test_a_broken_submission_is_refused_with_the_cause(submit, source, message):
 
 
 @pytest.mark.parametrize("source", ["while True: pass", "def policy(i, j, k):\n while True: pass"])
-def test_an_endless_submission_is_stopped(submit, source):
-    with pytest.raises(InputError, match=r"took more than 0\.5 s"):
+def test_an_endless_submission_is_stopped(submit, source, monkeypatch):
+    monkeypatch.setattr("dicewise.pig.policies._function.LEAST_TIME_TO_LOAD", 1)
+    with pytest.raises(InputError, match="took more than"):
         _ = load_policy(submit(source), SMALL, time_limit=0.5).decisions
 
 

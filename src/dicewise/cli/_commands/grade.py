@@ -44,7 +44,7 @@ def command(
             min=0.001,
             max=86_400,
             metavar="S",
-            help="Seconds for a Python file to load, and as many to answer for all states.",
+            help="Seconds for a Python function to answer for all states.",
         ),
     ] = TIME_LIMIT,
     as_json: Json = False,

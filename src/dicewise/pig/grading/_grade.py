@@ -77,6 +77,10 @@ def loss(policy: Policy) -> float:
     return _shortfall(win_chances(policy, optimal_for(policy.rules)))
 
 
+def wrong_cells(policy: Policy) -> Bools:
+    return np.not_equal(policy.hold, optimal_for(policy.rules).hold)
+
+
 def best_response(policy: Policy) -> Policy:
     """The policy that beats this one most often, from every state and in either seat."""
     # Policy iteration. Each round wins at least as often, so it ends by repeating itself.
@@ -120,7 +124,7 @@ class Grade:
     @property
     def wrong(self) -> Bools:
         """[score, opponent]: where its hold table is not the optimal one."""
-        return np.not_equal(self.policy.hold, self._optimal.hold)
+        return wrong_cells(self.policy)
 
     @property
     def wrong_cells(self) -> int:

@@ -1,13 +1,12 @@
 """A user's function `(score, opponent, turn_total) -> bool` as a policy."""
 
 import inspect
-import random
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from dicewise._child import Child, ChildError
 from dicewise._errors import InputError
+from dicewise._seeds import seed_globals
 from dicewise._text import quoted
 from dicewise._usercode import describe_error, load_code, split_spec
 from dicewise.pig._rules import Rules
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
 Function = Callable[[int, int, int], object]
 
 TIME_LIMIT = 20.0
+# A short limit on each choice must still leave time for imports.
+LEAST_TIME_TO_LOAD = 10.0
 # A function that draws random numbers is all but sure to contradict itself in so many answers.
 _SECOND_ASKINGS = 2000
 
@@ -40,7 +41,7 @@ class _Interview:
             pass  # Compiled functions may have no signature to check.
 
     def seed(self, seed: int) -> None:
-        _seed_globals(seed)
+        seed_globals(seed)
 
     def ask(self, score: int, opponent: int, turn_total: int) -> bool:
         try:
@@ -97,7 +98,7 @@ class GuestPolicy(Policy):
         self._spec = f"{path.resolve()}:{name}"
         self._seconds = seconds
         self._child: Child | None = None
-        self._call("load")
+        self.new_game(0)  # A file that does not load is refused now.
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_child": None}
@@ -121,36 +122,20 @@ class GuestPolicy(Policy):
     def _call(self, method: str, *args: int) -> Any:
         try:
             if self._child is None:
-                self._child = Child(_Host, self.name, self._spec, quiet=True)
+                to_load = max(self._seconds, LEAST_TIME_TO_LOAD)
+                self._child = Child(_host, self.name, self._spec, start_seconds=to_load, quiet=True)
             return self._child.call(method, *args, seconds=self._seconds)
         except ChildError as error:
             raise InputError(f"{self.name} {error}.") from None
 
 
-class _Host:
-    """The child's side. It loads the file on a call, so that the time limit covers loading too."""
-
-    def __init__(self, name: str, spec: str) -> None:
-        self._name, self._spec = name, spec
-        self._interview: _Interview | None = None
-
-    def load(self) -> None:
-        if self._interview is None:
-            _seed_globals(0)
-            self._interview = _Interview(self._name, load_code(self._spec))
-
-    def __getattr__(self, method: str) -> Any:
-        self.load()
-        return getattr(self._interview, method)
+def _host(name: str, spec: str) -> _Interview:
+    """The child's side."""
+    seed_globals(0)
+    return _Interview(name, load_code(spec))
 
 
 def _as_array(answers: bytearray, goal: int) -> "Decisions":
     import numpy as np
 
     return np.frombuffer(answers, dtype=np.bool_).reshape(goal, goal, goal)
-
-
-def _seed_globals(seed: int) -> None:
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed % 2**32)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from dicewise._errors import InputError
-from dicewise._files import StrPath, read_text
+from dicewise._files import StrPath, read_text, user_path
 from dicewise._text import listing, quoted, suggestion
 from dicewise._usercode import names_code
 from dicewise.pig._games import load_rules
@@ -35,8 +35,8 @@ def load_policy(
 
     That is `optimal`, `hold-at-N`, `keep-pace`, `FILE.py:NAME`, or the path of a hold table or a
     saved policy; or, from Python, a function or a table itself. FILE.py runs in a child process
-    with the user's rights. It gets `time_limit` seconds to load, and as long for one choice or for
-    all of `decisions`. Its failures are raised as `InputError`.
+    with the user's rights. It gets `time_limit` seconds for one choice, or for all of `decisions`,
+    and as long to load, but at least 10. Its failures are raised as `InputError`.
     """
     rules = load_rules(rules)
     if _is_table(spec):
@@ -65,7 +65,10 @@ def table_goal(spec: PolicySpec) -> int | None:
 
 
 def load_policies(
-    specs: Sequence[PolicySpec], game: StrPath | Rules, goal: int | None, time_limit: float
+    specs: Sequence[PolicySpec],
+    game: StrPath | Rules,
+    goal: int | None,
+    time_limit: float = TIME_LIMIT,
 ) -> list[Policy]:
     """Policies for one game. Unless `goal` or `game` fixes the goal, the first table does."""
     rules = load_rules(game, goal)
@@ -117,14 +120,14 @@ def _read(spec: StrPath | Table) -> tuple[str, list[list[int]], Any]:
         with _blaming("table"):
             return "table", _from_rows(spec), []
     name = os.fspath(spec)
-    path = os.path.expanduser(name)  # noqa: PTH111 - pathlib's raises for an unknown user
+    path = user_path(name)
     if not os.path.lexists(path):
         choices = ["optimal", "hold-at-N", "keep-pace", "FILE.py:NAME", "the path of a hold table"]
         raise InputError(
             f"There is no policy or file called {quoted(name)}."
             f"{suggestion(name, [*_NAMED, 'hold-at-20'])} Choose {listing(choices)}."
         )
-    if Path(path).suffix.lower() == ".npy":
+    if path.suffix.lower() == ".npy":
         with _blaming(name):
             return name, _from_rows(_read_npy(path)), []
     text = read_text(path, MAX_MEGABYTES)
@@ -144,7 +147,7 @@ def _from_rows(table: Any) -> list[list[int]]:
         raise InputError("a hold table is a list of rows, each a list of numbers.") from None
 
 
-def _read_npy(path: str) -> Any:
+def _read_npy(path: Path) -> Any:
     import numpy as np
 
     try:

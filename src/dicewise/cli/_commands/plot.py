@@ -1,0 +1,115 @@
+"""dicewise plot"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dicewise._errors import InputError
+from dicewise._seeds import draw_seed
+from dicewise._text import listing, quoted, suggestion
+from dicewise.cli._options import Goal, Json, PigGame, Seed
+from dicewise.cli._output import print_json, progress, say
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Each figure, and the options that mean something to it.
+_FIGURES = {
+    "table": ["--policy"],
+    "convergence": [],
+    "boundary": [],
+    "section": ["--opponent"],
+    "reach": [],
+    "contours": [],
+    "learning": ["--curve", "--steps"],
+    "mistakes": ["--policy"],
+}
+_STEPS = 20_000_000
+
+
+def command(
+    game: PigGame,
+    figure: Annotated[str, typer.Argument(metavar="FIGURE", help=f"{listing(_FIGURES)}.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")],
+    goal: Goal = None,
+    policy: Annotated[
+        str | None, typer.Option("--policy", metavar="POLICY", help="For table and mistakes.")
+    ] = None,
+    opponent: Annotated[
+        int | None, typer.Option(metavar="N", help="For section. 30% of the goal if not given.")
+    ] = None,
+    curve: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="For learning: a saved curve. May be repeated."),
+    ] = None,
+    steps: Annotated[
+        float | None, typer.Option(metavar="N", help="For learning: the budget of each new run.")
+    ] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Draw a picture of a Pig game.
+
+    \b
+    table        the hold table as a heat map
+    convergence  value iteration settling on the true chances
+    boundary     the roll/hold boundary in three dimensions
+    section      its cross-section at one score of the opponent's
+    reach        the states that optimal play reaches
+    contours     the chance of winning
+    learning     saved learning curves, or new runs of three methods
+    mistakes     where --policy differs from optimal play, and the cost
+    """
+    if figure not in _FIGURES:
+        raise InputError(
+            f"There is no figure called {quoted(figure)}.{suggestion(figure, _FIGURES)} "
+            f"Choose {listing(_FIGURES)}."
+        )
+    given = {"--policy": policy, "--opponent": opponent, "--curve": curve, "--steps": steps}
+    for option, value in given.items():
+        if value is not None and option not in _FIGURES[figure]:
+            users = listing((name for name in _FIGURES if option in _FIGURES[name]), "and")
+            raise InputError(f"{option} is for {users}, not {figure}.")
+    if figure == "mistakes" and policy is None:
+        raise InputError("Say whose mistakes to draw: --policy POLICY.")
+    from dicewise._figures import check_figure_path
+    from dicewise.pig import grading, plots
+    from dicewise.pig.policies._load import load_policies
+
+    check_figure_path(out)
+    if figure == "learning":
+        drawn = _learning(game, goal, curve, steps, seed)
+    elif figure == "section":
+        drawn = plots.section(game, goal, opponent=opponent)
+    elif policy is None:
+        drawn = getattr(plots, figure)(game, goal)
+    elif figure == "mistakes":
+        drawn = plots.mistakes(grading.grade(game, policy, goal=goal))
+    else:
+        drawn = plots.table(load_policies([policy], game, goal)[0])
+    plots.save_figure(drawn, out)
+    if as_json:
+        print_json({"figure": figure, "out": str(out)})
+
+
+def _learning(
+    game: str, goal: int | None, curves: list[Path] | None, steps: float | None, seed: int | None
+) -> "Figure":
+    from dicewise.pig import load_rules, plots
+    from dicewise.pig.learning import learn, read_curve
+    from dicewise.pig.learning._settings import SAMPLING
+
+    rules = load_rules(game, goal)
+    if curves:
+        if steps is not None:
+            raise InputError("--steps is for new runs, and --curve draws saved ones. Give one.")
+        distinct = len({path.stem for path in curves}) == len(curves)
+        return plots.learning({p.stem if distinct else str(p): read_curve(p) for p in curves})
+    seed, runs = draw_seed() if seed is None else seed, []
+    for method in SAMPLING:
+        with progress(method) as report:
+            budget = _STEPS if steps is None else steps
+            runs.append(learn(rules, method=method, steps=budget, seed=seed, progress=report))
+    say(f"Seed: {seed}")
+    return plots.learning(runs)
