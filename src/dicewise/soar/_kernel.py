@@ -46,6 +46,8 @@ class Kernel:
         self.seconds = 0.0
         """Processor time spent running the agent."""
         self._build()
+        if re.search(r"Number of rules:\s+0\b", self.command("soar")):
+            raise InputError(f"{setup.files[0]} holds no Soar rules.")
         self._files = files_sourced(setup.files, setup.commands)
         self._as_loaded = _stamps(self._files)
         self._learns = False

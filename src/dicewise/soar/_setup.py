@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dicewise._errors import InputError
-from dicewise._files import StrPath, open_text
+from dicewise._files import StrPath, open_text, user_path
 from dicewise._text import listing, quoted, suggestion
 
 BUNDLED = Path(__file__).with_name("rules") / "agent.soar"
@@ -51,7 +51,7 @@ def as_list(values: StrPath | Iterable[StrPath]) -> list[str]:
 
 
 def _readable(file: StrPath) -> Path:
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 (Path's raises on an unknown user.)
+    path = user_path(file)
     with open_text(path):
         return path.absolute()
 

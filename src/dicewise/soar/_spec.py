@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dicewise._errors import InputError
+from dicewise._files import user_path
 from dicewise._text import listing, quoted, suggestion
 from dicewise.agents._guest import MOVE_SECONDS
 from dicewise.soar._agent import SoarAgent
@@ -77,7 +78,7 @@ def _split(spec: str) -> tuple[str, list[tuple[str, str]]]:
 def files_needed(spec: str) -> list[Path]:
     """Each of the user's files that a spec names, and each that those source in turn."""
     parsed = parse_spec(spec)
-    named = [Path(name).expanduser() for name in (parsed.file, *parsed.load) if name]
+    named = [user_path(name) for name in (parsed.file, *parsed.load) if name]
     return files_sourced(named, parsed.commands)
 
 
@@ -85,7 +86,7 @@ def relocate(spec: str, move: Callable[[Path], Path]) -> str:
     """The same spec, for a machine on which each file is at `move(its absolute path here)`."""
 
     def moved(name: str) -> str:
-        return str(move(Path(name).expanduser().resolve()))
+        return str(move(user_path(name).resolve()))
 
     file, options = _split(spec)
     items = [moved(file)] if file else []
