@@ -1,8 +1,8 @@
 """Thousands of Michigan games at once, compiled with Numba, as arrays."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from dicewise._lazy import lazy_names
 from dicewise.michigan.batch._numbering import (
     CHALLENGE,
     CHALLENGE_EARLIER,
@@ -29,10 +29,7 @@ __all__ = [
 ]
 
 # Loaded on first use: the champion reads `_position`, and must not wait for Numba.
-_HOMES = {"Batch": "_batch", "Turns": "_batch", "Encoding": "_encoding"}
+_LAZY = {"Batch": "_batch", "Turns": "_batch", "Encoding": "_encoding"}
 
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_names(__name__, _LAZY)

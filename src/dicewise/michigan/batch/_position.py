@@ -18,6 +18,7 @@ from dicewise.michigan._rules import MAX_PLAYERS
 NOBODY = -1
 LOG = 32
 """How many of a round's moves are remembered. Move n is at place n % LOG."""
+NOTES = 10
 
 
 @dataclass(slots=True)
@@ -50,6 +51,8 @@ class Position:
     face: int
     """With `count`, the standing bid. Both are zero before the first."""
     bidder: int
+    notes: list[int]
+    """Room for a learner to keep `NOTES` numbers on each seat. The rules never read them."""
     stream: int = 0
     """The state of this game's random generator."""
 
@@ -63,6 +66,7 @@ POSITION = np.dtype(
         *((name, np.int8, MAX_PLAYERS) for name in ("dice", "hidden")),
         *((name, np.int64, MAX_PLAYERS) for name in ("cups", "pushed", "said")),
         *((f"log_{name}", np.int8, LOG) for name in ("seat", "count", "face", "push")),
+        ("notes", np.int16, MAX_PLAYERS * NOTES),
     ],
     align=True,
 )
@@ -114,6 +118,7 @@ def position_of(view: View) -> Position:
         count=standing.count if standing else 0,
         face=standing.face if standing else 0,
         bidder=NOBODY if bidder is None else bidder,
+        notes=[0] * view.players * NOTES,
     )
 
 

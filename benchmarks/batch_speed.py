@@ -1,0 +1,96 @@
+"""Decisions a second of the batch engine, beside OpenSpiel's `liars_dice` with five dice each.
+
+    python benchmarks/batch_speed.py [--games N] [--seconds S]
+
+Both sides choose evenly among the legal moves. Rolling the dice is timed, but is no decision.
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable
+from statistics import fmean, median
+
+import numba
+import pyspiel
+
+from dicewise.michigan.batch import Batch
+
+GAME = pyspiel.load_game("liars_dice", {"numdice": 5})
+ROLLOUTS = 2000
+REPEATS = 5
+
+Job = Callable[[], float]
+"""Does some work, and returns how many decisions that was."""
+
+
+def openspiel_game(observing: bool) -> int:
+    state, decisions = GAME.new_initial_state(), 0
+    while not state.is_terminal():
+        if not state.is_chance_node():
+            decisions += 1
+            if observing:
+                state.observation_tensor(), state.legal_actions_mask()
+        state.apply_action(random.choice(state.legal_actions()))
+    return decisions
+
+
+def openspiel_in_cpp() -> Job:
+    """Whole games inside C++. It does not count its decisions, so their mean is measured first."""
+    length = fmean(openspiel_game(observing=False) for _ in range(50_000))
+    rollouts, start = pyspiel.RandomRolloutEvaluator(ROLLOUTS, 1), GAME.new_initial_state()
+
+    def job() -> float:
+        rollouts.evaluate(start)
+        return ROLLOUTS * length
+
+    return job
+
+
+def batch_jobs(batch: Batch) -> tuple[Job, Job]:
+    def randomly() -> float:
+        batch.play_randomly(100)
+        return 100 * len(batch)
+
+    def stepping() -> float:
+        batch.step(*batch.random_moves())
+        return len(batch)
+
+    return randomly, stepping
+
+
+def rate(job: Job, seconds: float) -> float:
+    job()  # Compiles.
+    start, decisions = time.perf_counter(), 0.0
+    while (taken := time.perf_counter() - start) < seconds:
+        decisions += job()
+    return decisions / taken
+
+
+def compare(name: str, ours: Job, theirs: Job, seconds: float) -> None:
+    for threads in sorted({1, numba.config.NUMBA_NUM_THREADS}):  # type: ignore[attr-defined]
+        numba.set_num_threads(threads)
+        pairs = [(rate(ours, seconds), rate(theirs, seconds)) for _ in range(REPEATS)]
+        mine, peer = (median(column) / 1e6 for column in zip(*pairs, strict=True))
+        ratio = median(a / b for a, b in pairs)
+        print(f"| {name} | {threads} | {mine:.1f} | {peer:.2f} | {ratio:.0f}× |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--games", type=int, default=4096, help="in the batch")
+    parser.add_argument("--seconds", type=float, default=0.5, help="for each timing")
+    options = parser.parse_args()
+    randomly, stepping = batch_jobs(Batch(options.games, seed=1))
+    print("| job | threads | dicewise, millions a second | OpenSpiel | ratio |\n" + "| --- " * 5 + "|")
+    compare("random play, against its C++ loop", randomly, openspiel_in_cpp(), options.seconds)
+    compare(
+        "steps with observations and masks, against its Python loop",
+        stepping,
+        lambda: openspiel_game(observing=True),
+        options.seconds,
+    )
+
+
+if __name__ == "__main__":
+    main()

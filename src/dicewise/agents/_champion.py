@@ -1,0 +1,165 @@
+"""`champion`: a network trained by self-play, with solved endgames."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dicewise._errors import InputError
+from dicewise._files import StrPath
+from dicewise.agents._agent import BaseAgent
+from dicewise.agents._endgame import Advice, endgame_advice, endgame_chance
+from dicewise.agents._neural._features import SEAT_FEATURES, Sight, blank_sight, look, size_up
+from dicewise.agents._neural._habits import position_with_notes
+from dicewise.agents._neural._menu import bid_for
+from dicewise.agents._neural._network import forecast, mix, think
+from dicewise.agents._neural._weights import load_weights
+from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
+from dicewise.michigan.batch import _position as rules
+from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch._position import Position, faces_of, tally_of
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A move, how often the champion makes it, and the estimated chance of winning after it."""
+
+    move: Move
+    probability: float
+    win: float
+    solved: bool = False
+    """Whether the probability comes from an endgame solved to equilibrium."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """A seat's estimated chance of winning the game and, on its turn, the champion's options."""
+
+    win: float
+    options: tuple[Option, ...] = ()
+    """Likeliest first."""
+
+    def __str__(self) -> str:
+        width = max((len(str(option.move)) for option in self.options), default=0)
+        lines = [
+            f"  {option.move!s:{width}}  played {option.probability:6.1%}  wins {option.win:6.1%}"
+            for option in self.options
+        ]
+        return "\n".join([f"Estimated chance of winning: {self.win:.1%}", *lines])
+
+
+class ChampionAgent(BaseAgent):
+    """The strongest built-in player. `weights` may name a file from `dicewise train`.
+
+    With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
+    Its chances of winning are estimates, which suppose that everyone plays on as it would.
+    """
+
+    def __init__(
+        self, seed: int | None = None, *, weights: StrPath | None = None, endgames: bool = True
+    ) -> None:
+        super().__init__(seed)
+        self._weights = load_weights(weights)
+        self._endgames = endgames
+
+    def act(self, view: View) -> Move:
+        moves = self._mix(view, self._advice(view))
+        return self.rng.choices(list(moves), list(moves.values()))[0]
+
+    def assess(self, view: View) -> Assessment:
+        """Weigh any view: on turn or off, between rounds, or at the end. It draws no dice."""
+        if view.turn != view.seat:
+            return Assessment(self._waiting(view))
+        advice = self._advice(view)
+        options = [
+            Option(move, probability, advice.chances[move], solved=True)
+            if advice
+            else Option(move, probability, self.win_after(view, move))
+            for move, probability in self._mix(view, advice).items()
+        ]
+        options.sort(key=lambda option: -option.probability)
+        return Assessment(sum(o.probability * o.win for o in options), tuple(options))
+
+    def win_after(self, view: View, move: Move) -> float:
+        """The estimated chance of winning after any legal move, before any dice are shown."""
+        if not isinstance(move, Forfeit) or view.turn != view.seat:
+            view.check(move)
+            if advice := self._advice(view):
+                return advice.chances[move]
+        game = position_with_notes(view)
+        if isinstance(move, Challenge | Exact):
+            return self._after_call(view, game, move)
+        if isinstance(move, Forfeit):
+            rules.lose_die(game, view.seat)
+            return self._between_rounds(game, view.seat)[0]
+        if isinstance(move, Bid):
+            rules.make_bid(game, move.count, move.face, tally_of(move.push))
+        else:
+            rules.make_pass(game)
+        return self._off_turn(view, game)
+
+    def _advice(self, view: View) -> Advice | None:
+        return endgame_advice(view) if self._endgames else None
+
+    def _waiting(self, view: View) -> float:
+        if self._endgames and (solved := endgame_chance(view)) is not None:
+            return solved
+        game = position_with_notes(view)
+        if view.turn is None or not view.dice[view.seat]:
+            return self._between_rounds(game, view.seat)[0]
+        return self._off_turn(view, game)
+
+    def _mix(self, view: View, advice: Advice | None) -> dict[Move, float]:
+        if view.turn != view.seat:
+            raise InputError("The champion was asked to move out of turn.")
+        if advice:
+            return {move: share for move, share in advice.probabilities.items() if share}
+        game = position_with_notes(view)
+        chances = mix(self._weights.player, _sight(game, view.seat))[0].astype(float)
+        chances /= chances.sum()
+        choices: Sequence[int] = np.flatnonzero(chances).tolist()
+        return {_move(view, game, choice): float(chances[choice]) for choice in choices}
+
+    def _after_call(self, view: View, game: Position, call: Challenge | Exact) -> float:
+        right, wrong = deepcopy(game), deepcopy(game)
+        if isinstance(call, Exact):
+            choice = EXACT
+            rules.settle_exact(right, True)
+            rules.settle_exact(wrong, False)
+        else:
+            choice = [claim.seat for claim in view.challengeable].index(call.seat)
+            rules.settle_challenge(right, choice, False)
+            rules.settle_challenge(wrong, choice, True)
+        belief = float(think(self._weights.player, _sight(game, view.seat)).belief[0, choice])
+        if_right, if_wrong = (self._between_rounds(g, view.seat)[0] for g in (right, wrong))
+        return belief * if_right + (1 - belief) * if_wrong
+
+    def _off_turn(self, view: View, game: Position) -> float:
+        if not self._weights.judge:
+            raise InputError("These weights have no judge. Train them with some judge steps.")
+        win, stake = self._between_rounds(replace(game, turn=view.opener), view.seat)
+        change = stake * float(think(self._weights.judge, _sight(game, view.seat)).value[0])
+        return min(max(win + change, 0.0), 1.0)
+
+    def _between_rounds(self, game: Position, seat: int) -> tuple[float, float]:
+        """A seat's chance of winning, and its stake."""
+        seats = np.zeros((game.players, SEAT_FEATURES), np.float32)
+        size_up(game, seats)
+        chances, stakes = forecast(self._weights.forecaster, seats)
+        return float(chances[seat]), float(stakes[seat])
+
+
+def _sight(game: Position, seat: int) -> Sight:
+    sight = blank_sight(1)
+    look(game, seat, sight, 0)
+    return sight
+
+
+def _move(view: View, game: Position, choice: int) -> Move:
+    if choice >= FIRST_BID:
+        count, face, push = bid_for(game, choice)
+        return Bid(count, face, faces_of(push))
+    if choice in (PASS, EXACT):
+        return Pass() if choice == PASS else Exact()
+    return Challenge(view.challengeable[choice].seat)

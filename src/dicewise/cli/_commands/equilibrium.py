@@ -1,0 +1,122 @@
+"""`dicewise equilibrium`"""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dicewise._errors import InputError
+from dicewise._files import check_writable
+from dicewise._text import listing, quoted, suggestion
+from dicewise.cli._options import Json
+from dicewise.cli._output import print_json, progress, say
+from dicewise.michigan._rules import RULE_SETS
+
+
+class Exacts(StrEnum):
+    BOTH = "both"
+    OPENER = "opener"
+    RESPONDER = "responder"
+    NONE = "none"
+
+
+def command(
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="michigan, michigan-full, openspiel, or a file from --out."
+        ),
+    ] = "michigan",
+    dice: Annotated[
+        tuple[int, int] | None,
+        typer.Option(
+            metavar="N N",
+            help="The opener's dice, then the responder's: 1 1 (default), 2 1 or 1 2.",
+        ),
+    ] = None,
+    exact: Annotated[
+        Exacts | None,
+        typer.Option(case_sensitive=False, help="Who still has an exact call. Both by default."),
+    ] = None,
+    starting_dice: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The most that an exact can win back to. 5 by default."),
+    ] = None,
+    after: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MOVES", help='Show the decision after these: "1 4, 2 5 push 5".'),
+    ] = None,
+    target: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="Solve to this exploitability. By default 0.00005, or 0.002 with three dice.",
+        ),
+    ] = None,
+    iterations: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop after this many. 5,000 by default.")
+    ] = None,
+    shipped: Annotated[
+        bool, typer.Option("--shipped", help="Show the champion's own solution, without solving.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the whole strategy, as a .npz file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Solve a small round of liar's dice to equilibrium, and show the strategy."""
+    from dicewise.training import equilibrium
+    from dicewise.training.equilibrium._solution import OPENSPIEL, read_moves
+    from dicewise.training.equilibrium._solve import ITERATIONS
+
+    name, moves = game.strip().lower(), read_moves(",".join(after or ()))
+    table = {"--dice": dice, "--exact": exact, "--starting-dice": starting_dice}
+    table |= {"--shipped": shipped or None}
+    effort = {"--target": target, "--iterations": iterations}
+    if out:
+        check_writable(out)
+
+    wanted: equilibrium.Endgame | str = name
+    if name in RULE_SETS:
+        left = exact or Exacts.BOTH
+        wanted = equilibrium.Endgame(
+            dice=dice or (1, 1),
+            exact=(left in ("both", "opener"), left in ("both", "responder")),
+            starting_dice=5 if starting_dice is None else starting_dice,
+            rules=name,
+        )
+    elif name != OPENSPIEL and not Path(game).exists():
+        names = [*RULE_SETS, OPENSPIEL]
+        raise InputError(
+            f"There is no game or file called {quoted(game)}.{suggestion(name, names)} "
+            f"Choose {listing([*names, 'a file saved with --out'])}."
+        )
+
+    if isinstance(wanted, str):
+        _refuse(table, "is only for a round of the Michigan game that is yet to be solved")
+    if isinstance(wanted, str) and name != OPENSPIEL:
+        _refuse(effort, "has no effect on a saved solution")
+        solution = equilibrium.load_solution(game)
+    elif shipped and not isinstance(wanted, str):
+        _refuse(effort, "has no effect with --shipped")
+        solution = equilibrium.shipped_solution(wanted)
+    else:
+        limit = ITERATIONS if iterations is None else iterations
+        with progress("Solving") as report:
+            solution = equilibrium.solve(wanted, target=target, iterations=limit, progress=report)
+
+    if out:  # Before --after is followed, so that a slip there loses nothing.
+        solution.save(out)
+        say(f"Saved {out}")
+    if json:
+        print_json(solution.to_json(moves))
+    else:
+        print(solution.describe(moves))
+
+
+def _refuse(options: Mapping[str, object], why: str) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise InputError(f"{option} {why}.")

@@ -1,0 +1,81 @@
+"""`dicewise train`: rebuild the champion, or train a player to exploit another."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dicewise.cli._options import Json, Seed
+from dicewise.cli._output import print_json, progress
+from dicewise.training import Plan, train
+
+_USUAL = Plan()
+
+
+def command(
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="FOLDER", help="Where the checkpoint, weights and curves are kept."),
+    ],
+    steps: Annotated[
+        int, typer.Option(metavar="N", help="Decisions for the player to learn from.")
+    ] = _USUAL.steps,
+    judge_steps: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Decisions for the judge, which gives the chances of winning.",
+            show_default="a tenth of the steps",
+        ),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PLAYER",
+            help="Learn to beat odds, champion or a weights file heads-up, in place of self-play.",
+        ),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="PLAYER", help="Go on from champion or a weights file.")
+    ] = None,
+    learning_rate: Annotated[
+        tuple[float, float], typer.Option(metavar="FIRST LAST", help="It falls in a line.")
+    ] = _USUAL.learning_rate,
+    entropy: Annotated[
+        tuple[float, float],
+        typer.Option(metavar="FIRST LAST", help="The bonus for mixing. It falls geometrically."),
+    ] = _USUAL.entropy,
+    sparring: Annotated[
+        float, typer.Option(metavar="SHARE", help="Tables that seat simple, quirky players.")
+    ] = _USUAL.sparring,
+    width: Annotated[
+        int, typer.Option(metavar="N", help="Units for each face, in a new network.")
+    ] = _USUAL.width,
+    blocks: Annotated[
+        int, typer.Option(metavar="N", help="Layers after the first, in a new network.")
+    ] = _USUAL.blocks,
+    tables: Annotated[
+        int, typer.Option(metavar="N", help="Games in play at once.")
+    ] = _USUAL.tables,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Train a Michigan player by self-play. The same command resumes a run that was stopped."""
+    plan = Plan(
+        steps=steps,
+        judge_steps=steps // 10 if judge_steps is None else judge_steps,
+        against=against,
+        start=start,
+        learning_rate=learning_rate,
+        entropy=entropy,
+        sparring=sparring,
+        width=width,
+        blocks=blocks,
+        tables=tables,
+    )
+    with progress("Training") as report:
+        run = train(folder, plan, seed=seed, progress=report)
+    if json:
+        print_json(run.to_json())
+    else:
+        print(run)

@@ -1,0 +1,140 @@
+"""The compiled steps of self-play: the champion's features and menu, over the batch engine."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewise.agents._neural._features import FEATURE_FUNCTIONS, Floats, Sight, look, size_up
+from dicewise.agents._neural._habits import HABIT_FUNCTIONS, note_round
+from dicewise.agents._neural._menu import (
+    COUNTS,
+    MENU_FUNCTIONS,
+    PER_FACE,
+    PUSHES,
+    at_least,
+    bid_for,
+    on_show,
+    push_for,
+    run_start,
+)
+from dicewise.michigan.batch._compiled import Games, carry_on, compiled, draw, kernel, play
+from dicewise.michigan.batch._kernels import Flags, Numbers, random_move, random_push
+from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch._position import (
+    Position,
+    all_alike,
+    all_dice,
+    can_challenge,
+    claim_holds,
+    count_to_beat,
+    matching,
+    seat_after,
+    size,
+)
+
+for _function in (*MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS):
+    compiled(_function)
+
+
+@kernel
+def look_at(games: Games, seats: NDArray[np.int8], sight: Sight) -> None:
+    for row in range(len(games)):
+        look(games[row], np.int64(seats[row]), sight, row)  # type: ignore[arg-type]
+
+
+@kernel
+def size_up_all(games: Games, seats: Floats) -> None:
+    for row in range(len(games)):
+        size_up(games[row], seats[row])
+
+
+@kernel
+def lift_cups(games: Games, seats: NDArray[np.int8], truth: Floats) -> None:
+    """The chance that each choice's claim is right, to one who sees every cup."""
+    for row in range(len(games)):
+        game = games[row]
+        cup, dice, shown = game.cups[seats[row]], all_dice(game), on_show(game)
+        for back in range(2):
+            truth[row, back] = can_challenge(game, back) and not claim_holds(game, back)
+        truth[row, PASS] = all_alike(cup + game.pushed[seats[row]])
+        truth[row, EXACT] = game.count > 0 and matching(game, dice, game.face) == game.count
+        for face in range(1, 7):
+            lowest, start = count_to_beat(game.count, game.face, face), run_start(game, shown, face)
+            for kind in range(PUSHES):
+                push = push_for(game, cup, face, kind)
+                thrown = cup - push if push else 0
+                sure = matching(game, dice - thrown, face)
+                for step in range(COUNTS):
+                    count = start + step - 1 if step else lowest
+                    choice = FIRST_BID + (face - 1) * PER_FACE + step * PUSHES + kind
+                    truth[row, choice] = at_least(game, face, count - sure, size(thrown))
+
+
+@kernel
+def choose(games: Games, rows: Numbers, chances: Floats, choices: Numbers) -> None:
+    """Draw a choice for each of these games."""
+    for n in range(len(rows)):
+        left = (draw(games[rows[n]], 1 << 16) + 0.5) / (1 << 16)
+        for choice in range(chances.shape[1]):
+            if chances[n, choice] > 0 and left > 0:
+                choices[n] = choice
+                left -= chances[n, choice]
+
+
+@compiled
+def _slip(game: Position, move: int) -> tuple[int, int]:
+    """A move that the policy may never make, so that the networks learn to answer such moves."""
+    kind = draw(game, 4)
+    if kind == 0:
+        move = random_move(game)
+    elif kind > 1:
+        # A low bid, unless the rules leave none.
+        move = random_move(game)
+        for _ in range(game.dice_in_play // kind):
+            other = random_move(game)
+            move = other if FIRST_BID <= other < move else move
+    return move, random_push(game) if move >= FIRST_BID and (kind == 1 or draw(game, 2)) else 0
+
+
+@kernel
+def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, ended: Flags) -> None:
+    for n in range(len(rows)):
+        game, move, push = games[rows[n]], choices[n], 0
+        if move >= FIRST_BID:
+            count, face, push = bid_for(game, move)
+            move = FIRST_BID + 6 * (count - 1) + face - 1
+        if slips[n]:
+            move, push = _slip(game, move)
+        if move < PASS or move == EXACT:
+            note_round(game, move != EXACT)
+        ended[n] = play(game, move, push)
+
+
+@kernel
+def look_ahead(
+    games: Numbers, seats: NDArray[np.int8], values: Floats, results: Floats, patience: float
+) -> Floats:
+    """The TD(lambda) return of each decision, over the same seat's later decisions."""
+    returns, ahead = np.empty_like(values), results.copy()
+    for n in range(len(games) - 1, -1, -1):
+        returns[n] = ahead[games[n], seats[n]]
+        ahead[games[n], seats[n]] = patience * returns[n] + (1 - patience) * values[n]
+    return returns
+
+
+@kernel
+def deal_all(games: Games) -> None:
+    for game in games:
+        if game.players_in == 1:
+            game.notes[:] = 0
+        carry_on(game)
+
+
+@kernel
+def pick_onlookers(games: Games, seats: NDArray[np.int8]) -> None:
+    """A seat that is off turn in each game: most often the one that has just moved."""
+    for row in range(len(games)):
+        game = games[row]
+        others, seat = game.players_in - 1, game.turn
+        for _ in range(others if draw(game, 2) else 1 + draw(game, others)):
+            seat = seat_after(game, seat)
+        seats[row] = seat

@@ -1,0 +1,50 @@
+"""The settings of a training run."""
+
+import math
+from dataclasses import dataclass
+
+from dicewise._errors import InputError
+
+MAX_WIDTH, MAX_BLOCKS, MAX_TABLES = 512, 8, 65_536
+MIN_TABLES = 64
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    """What to train. Each pair is a setting's value at the first step and at the last."""
+
+    steps: int = 10_000_000
+    """Decisions for the player to learn from."""
+    judge_steps: int = 1_000_000
+    """Decisions for the judge to learn from, once the player is finished."""
+    against: str | None = None
+    """`odds`, `champion` or a weights file, to play heads-up in place of self-play."""
+    start: str | None = None
+    """`champion` or a weights file to go on from, which also sets the width and blocks."""
+    learning_rate: tuple[float, float] = (3e-3, 1e-4)
+    entropy: tuple[float, float] = (0.05, 0.015)
+    magnet: float = 0.0
+    """The weight of the policy's divergence from its own running mean."""
+    sparring: float = 0.3
+    """In self-play, the share of the tables that seat simple players with random quirks."""
+    width: int = 48
+    blocks: int = 2
+    tables: int = 4096
+    """Games in play at once. The networks learn after each has played one round."""
+
+    def __post_init__(self) -> None:
+        for name in ("steps", "judge_steps"):
+            if getattr(self, name) < 0:
+                raise InputError(f"The number of {name.replace('_', ' ')} cannot be negative.")
+        for name in ("learning_rate", "entropy"):
+            pair = getattr(self, name)
+            if len(pair) != 2 or not all(math.isfinite(v) and 0 < v <= 1 for v in pair):
+                raise InputError(
+                    f"The {name.replace('_', ' ')} is two numbers above 0 and up to 1, not {pair}."
+                )
+        if not 0 <= self.sparring <= 1:
+            raise InputError(f"The share of sparring tables is 0 to 1, not {self.sparring}.")
+        ranges = ("width", 4, MAX_WIDTH), ("blocks", 1, MAX_BLOCKS)
+        for name, low, high in (*ranges, ("tables", MIN_TABLES, MAX_TABLES)):
+            if not low <= getattr(self, name) <= high:
+                raise InputError(f"The {name} must be {low} to {high}, not {getattr(self, name)}.")
