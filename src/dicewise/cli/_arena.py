@@ -23,7 +23,8 @@ Agents = Annotated[
     list[str],
     typer.Argument(
         metavar="AGENT",
-        help="random, expectation, odds, reader, champion, soar, soar:FILE.soar or FILE.py:NAME. "
+        help="random, expectation, odds, reader, champion, soar, soar:FILE.soar, "
+        "champion:FILE.npz or FILE.py:NAME. "
         "For a Pig game, policies: optimal, hold-at-N, keep-pace, a file or FILE.py:NAME.",
     ),
 ]

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -69,8 +68,6 @@ def _app(first_word: str) -> typer.Typer:
     )
     app.callback()(_top)
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
-        if not find_spec(f"dicewise.cli._commands.{name}"):
-            continue
         module = import_module(f"dicewise.cli._commands.{name}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name, rich_help_panel=_COMMANDS[name])

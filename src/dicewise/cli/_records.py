@@ -7,6 +7,7 @@ from dicewise import michigan
 from dicewise._errors import InputError
 from dicewise._files import check_writable
 from dicewise._json_lines import read_games, write_games
+from dicewise.michigan._story import YOU
 from dicewise.pig import _record as pig
 
 AnyRecord = michigan.Record | pig.Record
@@ -16,6 +17,11 @@ def any_record(data: object) -> AnyRecord:
     if pig.is_pig_record(data):
         return pig.record_from_json(data)
     return michigan.record_from_json(data)
+
+
+def own_seat(record: AnyRecord) -> int:
+    """The seat of the person who played, or else the first."""
+    return record.players.index(YOU) if YOU in record.players else 0
 
 
 def _checked(data: Any) -> dict[str, Any]:

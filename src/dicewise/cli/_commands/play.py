@@ -16,7 +16,7 @@ from dicewise.agents import Agent
 from dicewise.agents._guest import MOVE_SECONDS
 from dicewise.agents._referee import dismiss
 from dicewise.cli._options import Goal, MoveSeconds, Seed
-from dicewise.cli._records import AnyRecord, SavedGame
+from dicewise.cli._records import AnyRecord, SavedGame, own_seat
 from dicewise.cli._terminal.michigan_game import play_michigan
 from dicewise.cli._terminal.pig_game import play_pig
 from dicewise.cli._terminal.screen import Quit, Screen
@@ -27,7 +27,6 @@ from dicewise.cli._terminal.seating import (
     resumed_opponents,
     unfinished_game,
 )
-from dicewise.michigan._story import YOU
 
 
 def command(
@@ -65,7 +64,7 @@ def command(
         start = unfinished_game(resume, game or rules, dice, goal)
     else:
         start = new_game(game or rules or "michigan", specs, dice, goal, seed)
-    you = start.players.index(YOU) if YOU in start.players else 0
+    you = own_seat(start)
     specs = resumed_opponents(start, you, specs) if resume else specs
     path = record or resume
     resuming = bool(resume and path and path.exists() and path.samefile(resume))

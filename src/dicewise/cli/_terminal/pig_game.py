@@ -1,11 +1,9 @@
 """A person plays a game of the Pig family against a policy; and such a game retold."""
 
 from collections.abc import Callable
-from functools import cache
 from random import Random
 from typing import TYPE_CHECKING
 
-from dicewise import pig
 from dicewise._errors import UnreadableMoveError
 from dicewise._seeds import derive_seed
 from dicewise._text import listing, plural, quoted, suggestion
@@ -120,15 +118,7 @@ def _show_rules(screen: Screen, rules: Rules) -> None:
             screen.line(f"On {listing(labels)} (chance {chance}), you lose your {loss}.")
 
 
-@cache
-def _solution(rules: Rules) -> "pig.Solution":
-    return pig.solve(rules)
-
-
 def _show_hint(screen: Screen, state: State) -> None:
-    advice = _solution(state.rules).advise(*state.position)
-    verb = state.rules.verb
-    chances = [(verb, advice.roll), ("hold", advice.hold)]
-    wins = listing((f"{win:.2%} if you {to}" for to, win in chances if win is not None), "and")
-    best = verb if advice.action == "roll" else "hold"
-    screen.line(f"Best play: {best}. Against best play, you win {wins}.")
+    from dicewise.coach import hint
+
+    screen.paragraphs(str(hint(state)))

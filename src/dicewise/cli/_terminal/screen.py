@@ -28,6 +28,7 @@ class Screen:
 
     def __init__(self) -> None:
         self._console = console()
+        self.ascii_only = self._console.options.ascii_only
 
     def line(self, *parts: str | Text, style: str = "") -> None:
         text = Text.assemble(*(printable(p) if isinstance(p, str) else p for p in parts))
@@ -40,7 +41,7 @@ class Screen:
             self.line(line)
 
     def heading(self, title: str) -> None:
-        dash = "-" if self._console.options.ascii_only else "─"
+        dash = "-" if self.ascii_only else "─"
         fill = max(2, min(self._console.width, 72) - len(title) - 4)
         self.line()
         self.line(f"{dash * 2} {title} {dash * fill}", style="bold")

@@ -15,7 +15,7 @@ from dicewise.michigan._rules import MAX_PLAYERS, RULE_SETS
 from dicewise.michigan._story import YOU
 from dicewise.pig._record import Record as PigRecord
 
-DEFAULT_AGENT = "odds"
+DEFAULT_AGENT = "champion"
 GAMES = (*RULE_SETS, *pig.GAMES)
 
 

@@ -1,0 +1,52 @@
+"""dicewise review: the coach's view of a recorded game."""
+
+from collections import deque
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dicewise._errors import InputError
+from dicewise._json_lines import read_games
+from dicewise._text import listing, plural, quoted
+from dicewise.cli._options import Json
+from dicewise.cli._output import print_json
+from dicewise.cli._records import AnyRecord, any_record, own_seat
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A record: one game a line.")],
+    seat: Annotated[
+        str | None,
+        typer.Option(metavar="SEAT", help="A name, or a number from 0. Yours, or else the first."),
+    ] = None,
+    game: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Which game, from 1. The last if not given."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Grade one player's moves in a recorded game, and tell luck from error."""
+    from dicewise.cli._terminal.review import show_review
+    from dicewise.coach import review
+
+    ((number, record),) = deque(enumerate(islice(read_games(file, any_record), game), 1), maxlen=1)
+    if game and number < game:
+        raise InputError(f"{file} holds {plural(number, 'game')}, so there is no game {game}.")
+    result = review(record, own_seat(record) if seat is None else _seat(record, seat))
+    if as_json:
+        print_json(result.to_json())
+    else:
+        show_review(result, record, number)
+
+
+def _seat(record: AnyRecord, wanted: str) -> int:
+    named = [
+        seat for seat, name in enumerate(record.players) if name.casefold() == wanted.casefold()
+    ]
+    numbered = [seat for seat in range(len(record.players)) if str(seat) == wanted]
+    if len(found := numbered or named) != 1:
+        seats = listing(f"{seat} ({name})" for seat, name in enumerate(record.players))
+        raise InputError(f"{quoted(wanted)} does not pick out one seat. Choose {seats}.")
+    return found[0]
