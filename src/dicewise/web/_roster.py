@@ -42,7 +42,8 @@ class Roster:
         for spec in dict.fromkeys(guests):
             dismiss([load_agent(spec)])  # A broken one is reported now, not in mid-game.
             if spec.strip().lower() not in self._specs:
-                label = spec.rpartition(":")[2] if names_code(spec) else Path(spec[5:]).stem
+                file = Path(spec.partition(":")[2])
+                label = spec.rpartition(":")[2] if names_code(spec) else file.stem
                 self._specs[distinct(label[:MAX_NAME], [HUMAN, *self._specs])] = spec
 
     @property

@@ -21,6 +21,9 @@ _T = TypeVar("_T")
 
 APPLICATION_ID = int.from_bytes(b"dice")
 
+_GAME = "id, setup, moved, winner, rematch"
+_SEAT = "name, person, agent, token, invitation"
+
 # Migration n takes a database from version n to n + 1. Append; never edit one that has shipped.
 MIGRATIONS = (
     """
@@ -100,7 +103,7 @@ class Store:
         """A game and its log, oldest entry first."""
 
         def read() -> tuple[StoredGame, list[Json]] | None:
-            row = self._db.execute("SELECT * FROM games WHERE id = ?", (game,)).fetchone()
+            row = self._db.execute(f"SELECT {_GAME} FROM games WHERE id = ?", (game,)).fetchone()
             log = self._db.execute("SELECT entry FROM log WHERE game = ? ORDER BY version", (game,))
             return (self._game(row), [json.loads(entry) for (entry,) in log]) if row else None
 
@@ -108,7 +111,7 @@ class Store:
 
     async def games_of(self, token: str) -> list[StoredGame]:
         """Every game in which this token has a seat, latest first."""
-        query = """SELECT games.* FROM seats JOIN games ON id = game
+        query = f"""SELECT {_GAME} FROM seats JOIN games ON id = game
                    WHERE token = ? ORDER BY moved DESC"""
         return await self._transact(
             lambda: [self._game(row) for row in self._db.execute(query, (token,)).fetchall()]
@@ -130,14 +133,16 @@ class Store:
 
     def _write_seats(self, game: str, seats: Sequence[Seat]) -> None:
         rows = [(game, number, *astuple(seat)) for number, seat in enumerate(seats)]
-        self._db.executemany("REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany(
+            f"REPLACE INTO seats (game, seat, {_SEAT}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows
+        )
 
     def _game(self, row: tuple[Any, ...]) -> StoredGame:
         game, setup, moved, winner, rematch = row
-        rows = self._db.execute("SELECT * FROM seats WHERE game = ? ORDER BY seat", (game,))
+        query = f"SELECT {_SEAT} FROM seats WHERE game = ? ORDER BY seat"
         seats = tuple(
             Seat(name=name, person=bool(person), agent=agent, token=token, invitation=invitation)
-            for _, _, name, person, agent, token, invitation in rows
+            for name, person, agent, token, invitation in self._db.execute(query, (game,))
         )
         return StoredGame(game, Setup(**json.loads(setup)), seats, moved, winner, rematch)
 

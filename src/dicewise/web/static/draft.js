@@ -53,7 +53,14 @@ export class Draft {
   #pick(face) {
     this.face = face;
     this.redraw();
-    focus(document, `count-${this.#counts(face)[0]}`);
+    focus(document, `count-${this.#firstCount()}`);
+  }
+
+  /** Where the row of counts starts. Nobody opens at 1 with fifty dice in play. */
+  #firstCount() {
+    const counts = this.#counts(this.face);
+    const modest = Math.floor(counts.at(-1) / (this.face === 1 ? 12 : 6));
+    return Math.max(counts[0], modest);
   }
 
   #prompt() {
@@ -90,7 +97,10 @@ export class Draft {
       if (next) event.preventDefault();
       event.target[next]?.focus();
     };
-    return h("div.counts", { role: "group", "aria-label": "How many", onkeydown }, this.#counts(this.face).map(choice));
+    const row = h("div.counts", { role: "group", "aria-label": "How many", onkeydown }, this.#counts(this.face).map(choice));
+    const first = row.querySelector(`[data-key="count-${this.#firstCount()}"]`);
+    queueMicrotask(() => (row.scrollLeft = first.offsetLeft - 30));
+    return row;
   }
 
   #calls() {

@@ -62,15 +62,18 @@ function speech({ moves }, seat) {
   if (!action) return null;
   const { move } = action;
   const call = ("challenge" in move && "Liar!") || (move.exact && "Exact!") || (move.forfeit && "Forfeit");
-  const look = [action === moves.at(-1) && "latest", call && "call"];
+  const look = [action === moves.at(-1) && "latest", call && "shout", move.bid && "claim"];
   return h("span.bubble", { class: look }, move.bid ? bid(move.bid) : call || "Pass");
 }
 
 function hand({ view, showdown, draft }, seat) {
   if (showdown) {
-    const mark = (place) => (showdown.counting[seat][place] ? "counts" : "idle");
+    // A pass is tested on its maker's dice alone, so those stay bright even if it was a bluff.
+    const tested = showdown.claim?.move.pass && showdown.claim.seat === seat;
     return showdown.shown[seat].map((face, place) =>
-      die(face, { class: mark(place), "aria-label": mark(place) === "counts" ? `${face}, counts` : face }),
+      showdown.counting[seat][place]
+        ? die(face, { class: "counted", "aria-label": `${face}, counts` })
+        : die(face, { class: !tested && "idle" }),
     );
   }
   const pushed = view.pushed[seat];

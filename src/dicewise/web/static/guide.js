@@ -133,6 +133,6 @@ export class Guide {
       lesson.now || (atShowdown ? lesson.atShowdown : view.winner !== null || lesson.when?.(view));
     const before = this.#current;
     this.#current = LESSONS.find((lesson) => !this.learnt.includes(lesson.title) && suits(lesson));
-    if (this.#current && this.#current !== before) announce("Guide:", h("div", this.#current.text(view)).firstChild.textContent);
+    if (this.#current && this.#current !== before) announce("Guide:", h("div", this.#current.text(view)).textContent);
   }
 }

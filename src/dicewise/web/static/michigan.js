@@ -7,8 +7,11 @@ import { Guide } from "./guide.js";
 import { note, notesOn } from "./memory.js";
 import { leather } from "./pieces.js";
 
+const TALKED_ROUNDS = 6;
+
 export class MichiganBoard {
   #draft = null;
+  #showdowns = new Map(); // By round: a view has only the latest.
 
   constructor(screen, view) {
     this.screen = screen;
@@ -60,13 +63,15 @@ export class MichiganBoard {
   talk() {
     const { showdown, moves, round, winner, special, players } = this.view;
     const line = (action) => talkLine(players, action);
-    const last = showdown && [
-      h("li.round", `Round ${showdown.round}`),
-      showdown.moves.map(line),
-      h("li.result", `${showdown.finding} ${showdown.outcome}`),
-    ];
-    const current = [h("li.round", `Round ${round}`), special && h("li.result", special), moves.map(line)];
-    return talk(last, !this.holding && winner === null && current);
+    if (showdown) this.#showdowns.set(showdown.round, showdown);
+    const earlier = [...this.#showdowns.values()].slice(-TALKED_ROUNDS).map((past) => [
+      h("li.round", `Round ${past.round}`),
+      past.moves.map(line),
+      h("li.result", `${past.finding} ${past.outcome}`),
+    ]);
+    const opening = special ?? (!moves.length && "The cups are shaken. Any bid may open.");
+    const current = [h("li.round", `Round ${round}`), opening && h("li.result", opening), moves.map(line)];
+    return talk(earlier, !this.holding && winner === null && current);
   }
 
   #news(moves, newRound) {

@@ -24,6 +24,8 @@ const CRESTS = {
   optimal: { leather: "#8c2330", letter: "★" },
 };
 
+const UNNAMED = { path: "M50 39q4 9 11 14-7 5-11 14-4-9-11-14 7-5 11-14z" };
+
 export function die(face, props = {}) {
   const pip = (place) =>
     svg("circle", {
@@ -50,8 +52,8 @@ export function leather(players, seat) {
 }
 
 export function cup(players, seat = 0) {
-  const { agent, name, empty } = players[seat];
-  const crest = CRESTS[agent] ?? { letter: empty ? "" : [...name][0].toUpperCase() };
+  const { agent, name } = players[seat];
+  const crest = CRESTS[agent] ?? (/^Player \d+$/.test(name) ? UNNAMED : { letter: [...name][0].toUpperCase() });
   return svg(
     "svg.cup",
     { viewBox: "0 0 100 100", "aria-hidden": true, "--leather": leather(players, seat) },

@@ -36,7 +36,7 @@ export async function showSetup(root, signal) {
   const name = nameBox(options, { oninput: () => drawSeats() });
   const pace = menu({}, PACES, recall("pace", USUAL_PACE));
   pace.onchange = () => remember("pace", Number(pace.value));
-  const [about, size, seats, coach] = [h("small"), h("div"), h("ol.places"), h("div")];
+  const [about, size, seats, coach] = [h("span"), h("div"), h("ol.places"), h("div")];
   const hasFriends = () => table.seats.lastIndexOf("human") > 0;
 
   function chooseGame(game) {
@@ -66,16 +66,18 @@ export async function showSetup(root, signal) {
     table.seats = table.seats.map((kind) => (kind === "human" || agents.includes(kind) ? kind : agents[0]));
     const players = table.seats.map((kind, seat) =>
       kind === "human"
-        ? { person: true, name: name.value.trim() || "You", empty: seat > 0 }
+        ? { person: true, name: (!seat && name.value.trim()) || `Player ${seat + 1}` }
         : { agent: kind, name: kind },
     );
     const kinds = [["human", "A friend"], ...agents.map((agent) => [agent, agentTitle(agent)])];
     const canAdd = isMichigan(table.game) && table.seats.length < MOST_SEATS;
-    const add = () => change(() => table.seats.push(agents[(table.seats.length - 1) % agents.length]));
+    const adder = (key, kind, label) =>
+      button(".add", { "data-key": key, "data-repeats": true }, () => change(() => table.seats.push(kind)), label);
+    const unseated = agents.find((agent) => agent !== "random" && !table.seats.includes(agent)) ?? agents[0];
     fill(
       seats,
       players.map((_, seat) => h("li", cup(players, seat), seat ? seatControls(seat, kinds) : h("b", "You"))),
-      canAdd && h("li", button(".add", { "data-key": "add", "data-repeats": true }, add, "Add a seat")),
+      canAdd && h("li.adding", adder("friend", "human", "Add a friend"), adder("agent", unseated, "Add an agent")),
     );
     const box = { type: "checkbox", checked: table.coach, onchange: (e) => (table.coach = e.target.checked) };
     fill(coach, hasFriends() && h("label.check", h("input", box), "Let everyone ask the coach for hints"));
@@ -110,10 +112,10 @@ export async function showSetup(root, signal) {
   fill(
     root,
     h(
-      "form.sheet",
+      "form.sheet.setup",
       { onsubmit },
       h("h1", "Set up a table"),
-      h("div.fields", h("div", field("Game", games), about), size, field("Agents' pace", pace), field("Your name", name)),
+      h("div.fields", field("Game", games, about), size, field("Agents' pace", pace), field("Your name", name)),
       h("fieldset.felt", h("legend.unseen", "Seats"), seats),
       coach,
       h("div.row", h("button.primary.large", "Open the table"), h("small", "Each friend gets a link to their own seat.")),

@@ -1,0 +1,128 @@
+import secrets
+
+
+def invite(site, *seats, **options):
+    game = site.create("human", *seats, invite=True, **options)
+    return site.player(game["id"], game["tokens"]["0"]), game["invitations"]
+
+
+def join(host, invitation, **fields):
+    return host.site.post(f"/api/games/{host.id}/join", json={"invitation": invitation, **fields})
+
+
+def seat_friend(host, invitation, **fields):
+    return host.site.player(host.id, join(host, invitation, **fields).json()["token"])
+
+
+def hand_over(asker, seat, agent="odds"):
+    return asker.ask("PUT", f"/seats/{seat}/agent", {"agent": agent})
+
+
+def test_the_host_holds_only_their_own_token(site):
+    game = site.create("human", "odds", "human", invite=True)
+    assert (set(game["tokens"]), set(game["invitations"])) == ({"0"}, {"2"})
+    assert site.player(game["id"], game["invitations"]["2"]).ask("GET").status_code == 401
+
+
+def test_an_invitation_works_once_and_says_so_to_the_second_comer(site):
+    host, invitations = invite(site, "human")
+    assert seat_friend(host, invitations["1"], name="Bea").view()["seat"] == 1
+    late = join(host, invitations["1"])
+    assert late.status_code == 410
+    assert "someone else is in your seat" in late.json()["detail"]
+    assert host.view()["players"][1]["name"] == "Bea"
+
+
+def test_reading_an_invitation_or_opening_it_as_the_host_does_not_use_it(site):
+    host, invitations = invite(site, "human")
+    code = {"invitation": invitations["1"]}
+    assert site.post(f"/api/games/{host.id}/invitation", json=code).json()["seat"] == 1
+    assert host.ask("POST", "/join", code).status_code == 409
+    assert join(host, "not the code").status_code == 401
+    assert join(host, invitations["1"]).status_code == 200
+
+
+def test_a_friend_whose_answer_was_lost_can_join_again_with_the_same_token(site):
+    host, invitations = invite(site, "human")
+    friend = site.player(host.id, secrets.token_hex(32))
+    for _ in range(2):
+        answer = friend.ask("POST", "/join", {"invitation": invitations["1"]})
+        assert answer.json() == {"seat": 1, "token": friend.token}
+
+
+def test_no_die_is_shown_until_every_seat_is_taken(site):
+    host, invitations = invite(site, "human", "human")
+    friend = seat_friend(host, invitations["1"])
+    for player in host, friend:
+        view = player.view()
+        assert (view["cup"], view["turn"], view["legal"]) == ([], None, None)
+        assert player.move({"bid": [1, 2]}).status_code == 409
+    assert hand_over(host, 2).status_code == 204
+    assert len(friend.view()["cup"]) == 5
+
+
+def test_two_players_never_share_a_name(site):
+    host, invitations = invite(site, "human", "odds", "odds", name="Ann")
+    seat_friend(host, invitations["1"], name="  ann ")
+    assert [p["name"] for p in host.view()["players"]] == ["Ann", "ann 2", "Odds", "Odds 2"]
+
+
+def test_a_seat_in_use_cannot_be_taken_from_its_player(site):
+    host, invitations = invite(site, "human", "human", "odds")
+    bea, _ = (seat_friend(host, code) for code in invitations.values())
+    assert hand_over(host, 1).status_code == 409
+    assert hand_over(host, 3).status_code == 409
+    assert hand_over(host, 4).status_code == 404
+    assert hand_over(bea, 2).status_code == 403
+
+
+def test_the_host_hands_an_abandoned_seat_to_an_agent_and_its_player_takes_it_back(start_site):
+    site = start_site(absent_seconds=0.2, sweep_seconds=0.05)
+    host, invitations = invite(site, "human")
+    friend = seat_friend(host, invitations["1"])
+    with host.events() as events:
+        next(view for view in events if view["players"][1]["abandoned"])
+    assert hand_over(host, 1).status_code == 204
+    assert host.move({"bid": host.turn()["legal"]["bids"][0]}).status_code == 200
+    assert host.turn()["version"] >= 2
+    assert friend.ask("POST", "/return").status_code == 204
+    host.move({"pass": True})
+    assert friend.turn()["players"][1]["agent"] is None
+
+
+def test_a_player_who_is_connected_but_never_moves_has_abandoned_their_seat(start_site):
+    site = start_site(dawdle_seconds=0)
+    slow, other = site.duel()
+    with slow.events():
+        assert hand_over(other, slow.view()["seat"]).status_code == 204
+
+
+def test_a_rematch_is_one_game_for_all_with_the_same_seats(site):
+    players = site.table("human", "odds", "human", dice=1, name="Ann")
+    assert players[0].ask("POST", "/rematch").status_code == 409
+    site.play_out(players)
+    (rematch,) = {player.ask("POST", "/rematch").json()["id"] for player in players}
+    assert players[1].view()["rematch"] == rematch
+    views = [site.player(rematch, player.token).view() for player in players]
+    assert [view["seat"] for view in views] == [0, 2]
+    assert [p["name"] for p in views[0]["players"]] == ["Ann", "Odds", "Player 3"]
+
+
+def test_history_scores_a_token_against_each_agent(site):
+    token = secrets.token_hex(32)
+    headers = {"Authorization": f"Bearer {token}"}
+    wins = []
+    for agents in ["odds"], ["odds", "odds", "random"], ["random"], ["reader"]:
+        table = {"seats": ["human", *agents], "dice": 1, "invite": True}
+        player = site.player(
+            site.post("/api/games", headers=headers, json=table).json()["id"], token
+        )
+        if agents != ["reader"]:
+            site.play_out([player])
+            wins.append(player.view()["winner"] == 0)
+    history = site.get("/api/history", headers=headers).json()
+    assert [game["winner"] is None for game in history["games"]] == [True, False, False, False]
+    assert {s["agent"]: (s["wins"], s["games"]) for s in history["scores"]} == {
+        "odds": (wins[0] + wins[1], 2),
+        "random": (wins[1] + wins[2], 2),
+    }
