@@ -58,7 +58,7 @@ def speed(games: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=3000)
+    parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--only", choices=["memory", "speed"])
     options = parser.parse_args()
     for measure in (memory, speed):

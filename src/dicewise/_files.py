@@ -17,6 +17,11 @@ StrPath = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 
 
+def user_path(path: StrPath) -> Path:
+    """A path with its ~ expanded, as a shell would not in the middle of an argument."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises for an unknown user
+
+
 def _encoding(start: bytes) -> str:
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"

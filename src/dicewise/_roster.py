@@ -1,8 +1,10 @@
 """Michigan agents by name: the one place that turns an AGENT argument into a player."""
 
 from importlib import import_module
+from pathlib import Path
 
 from dicewise._errors import InputError
+from dicewise._files import user_path
 from dicewise._text import listing, quoted, suggestion
 from dicewise._usercode import names_code
 from dicewise.agents import Agent
@@ -19,7 +21,7 @@ BUILT_IN = {
 
 
 def load_agent(spec: str, *, move_seconds: float = MOVE_SECONDS) -> Agent:
-    """A new agent from a built-in name, `soar:FILE.soar` or `FILE.py:NAME`.
+    """A new agent from a built-in name, `soar:FILE.soar`, `champion:FILE.npz` or `FILE.py:NAME`.
 
     Soar agents and users' classes run in a child process, and forfeit a move that takes more
     than `move_seconds`. Their `close()` ends that process.
@@ -28,6 +30,8 @@ def load_agent(spec: str, *, move_seconds: float = MOVE_SECONDS) -> Agent:
     agent: Agent
     if name in BUILT_IN:
         agent = getattr(import_module("dicewise.agents"), BUILT_IN[name])()
+    elif weights := weights_file(spec):
+        agent = import_module("dicewise.agents").ChampionAgent(weights=weights)
     elif name == "soar" or name.startswith("soar:"):
         from dicewise.soar._spec import agent_from_spec
 
@@ -36,6 +40,8 @@ def load_agent(spec: str, *, move_seconds: float = MOVE_SECONDS) -> Agent:
         agent = GuestAgent(spec, move_seconds)
     elif name.endswith(".soar"):
         raise InputError(f"Name a Soar agent as soar:{spec}.")
+    elif name.endswith(".npz"):
+        raise InputError(f"Name weights from dicewise train as champion:{spec}.")
     else:
         names = [*BUILT_IN, "soar"]
         raise InputError(
@@ -43,3 +49,9 @@ def load_agent(spec: str, *, move_seconds: float = MOVE_SECONDS) -> Agent:
             f"Choose {listing([*names, 'soar:FILE.soar', 'FILE.py:NAME'])}."
         )
     return agent
+
+
+def weights_file(spec: str) -> Path | None:
+    """The file of `champion:FILE.npz`, or None for any other spec."""
+    prefix, _, file = spec.strip().partition(":")
+    return user_path(file) if prefix.lower() == "champion" and file else None

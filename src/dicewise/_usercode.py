@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dicewise._errors import InputError
+from dicewise._files import user_path
 from dicewise._seeds import derive_seed
 from dicewise._text import listing, shorten
 
@@ -21,7 +22,7 @@ def split_spec(spec: str) -> tuple[Path, str]:
     file, _, name = spec.rpartition(":")
     if not file.lower().endswith(".py") or not name:
         raise InputError(f"Say what to take from the file: {spec.rstrip(':')}:NAME.")
-    path = Path(file).expanduser()
+    path = user_path(file)
     if not path.is_file():
         raise InputError(f"There is no file {file}.")
     return path, name

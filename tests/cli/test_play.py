@@ -131,7 +131,7 @@ def test_it_works_without_colour_or_unicode(shell):
 def test_piglet_shows_the_flip_that_busts_and_refuses_a_hold_on_nothing(play):
     out = play("hold\nhint\n" + "flip\n" * 200, "piglet", "--goal", 2, "--seed", 1).stdout
     assert "nobody holds on a turn total of 0" in out
-    assert f"{4 / 7:.2%} if you flip" in out
+    assert f"flip   {4 / 7:.1%}" in out
     assert "tails: bust" in out
     assert " the game." in out
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from dicewise import michigan, pig
 from dicewise._errors import InputError, require_extra
-from dicewise._files import StrPath, check_writable
+from dicewise._files import StrPath, check_writable, user_path
 from dicewise._seeds import draw_seed
 from dicewise._text import listing, quoted, suggestion
 from dicewise.agents._guest import MOVE_SECONDS
@@ -199,7 +199,7 @@ def _contest(
         chosen = rules if isinstance(rules, michigan.Rules) else rule_set(str(name))
         dice = _whole(5 if dice is None else dice, "The number of dice", 1, MAX_DICE)
         return Michigan(chosen, dice, move_seconds)
-    is_file = os.path.exists(os.path.expanduser(str(rules)))  # noqa: PTH110, PTH111 - Never raise.
+    is_file = os.path.exists(user_path(str(rules)))  # noqa: PTH110 - Never raise.
     if name is not None and name not in pig.GAMES and not is_file:
         names = [*RULE_SETS, *pig.GAMES]
         raise InputError(

@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import Any
 
 from dicewise._errors import InputError
-from dicewise._roster import load_agent
+from dicewise._roster import load_agent, weights_file
 from dicewise._text import plural, quoted
 from dicewise._usercode import describe_error, names_code
 from dicewise.agents import Agent
@@ -71,11 +71,15 @@ class Michigan:
     def files(self, spec: str) -> list[Path]:
         if spec.lower().startswith("soar:"):
             return soar_spec.files_needed(spec)
+        if weights := weights_file(spec):
+            return [weights.resolve()]
         return code_files(spec) if names_code(spec) else []
 
     def relocate(self, spec: str, move: Callable[[Path], Path]) -> str:
         if spec.lower().startswith("soar:"):
             return soar_spec.relocate(spec, move)
+        if weights := weights_file(spec):
+            return f"champion:{move(weights.resolve())}"
         return relocate_code(spec, move) if names_code(spec) else spec
 
     def build(self, source: Any) -> Agent:

@@ -12,6 +12,7 @@ from time import perf_counter
 from typing import Any
 
 from dicewise._errors import InputError
+from dicewise._files import user_path
 from dicewise._seeds import derive_seed
 from dicewise._text import listing
 from dicewise._usercode import names_code
@@ -79,7 +80,7 @@ class Pig:
     def files(self, spec: str) -> list[Path]:
         if names_code(spec):
             return code_files(spec)
-        path = Path(spec).expanduser()
+        path = user_path(spec)
         return [path.resolve()] if path.is_file() else []
 
     def relocate(self, spec: str, move: Callable[[Path], Path]) -> str:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from dicewise._errors import DicewiseError, InputError
-from dicewise._files import StrPath
+from dicewise._files import StrPath, user_path
 from dicewise._usercode import split_spec
 from dicewise.arena._contest import Contest
 from dicewise.arena._entrants import Entrant
@@ -24,7 +24,7 @@ class Files:
     ) -> None:
         specs = (entrant.source for entrant in entrants if isinstance(entrant.source, str))
         paths = [path for spec in specs for path in contest.files(spec)]
-        paths += [path for given in extra for path in _files_under(Path(given).expanduser())]
+        paths += [path for given in extra for path in _files_under(user_path(given))]
         self._stamps = {path: _stamp(path) for path in paths}
         self._digests = {path: _digest(path) for path in paths}
 
