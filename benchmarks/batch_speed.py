@@ -82,7 +82,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.5, help="for each timing")
     options = parser.parse_args()
     randomly, stepping = batch_jobs(Batch(options.games, seed=1))
-    print("| job | threads | dicewise, millions a second | OpenSpiel | ratio |\n" + "| --- " * 5 + "|")
+    print(
+        "| job | threads | dicewise, millions a second | OpenSpiel | ratio |\n" + "| --- " * 5 + "|"
+    )
     compare("random play, against its C++ loop", randomly, openspiel_in_cpp(), options.seconds)
     compare(
         "steps with observations and masks, against its Python loop",

@@ -21,7 +21,9 @@ from dicewise.michigan import Bid, Game, Move, SeededDice, View
 BINS = 5
 
 
-def play(players: int, seed: int, seconds: list[tuple[float, float]]) -> list[tuple[float, bool, bool]]:
+def play(
+    players: int, seed: int, seconds: list[tuple[float, float]]
+) -> list[tuple[float, bool, bool]]:
     """For each turn that counts: the forecast, whether that seat won, and whether it slipped."""
     rng, champion, peer = Random(seed), ChampionAgent(seed), OddsAgent(seed)
     game = Game([""] * players, source=SeededDice(seed))
@@ -64,7 +66,9 @@ def table(title: str, games: list[list[tuple[float, bool]]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=4000, help="heads-up; an eighth as many of four")
+    parser.add_argument(
+        "--games", type=int, default=4000, help="heads-up; an eighth as many of four"
+    )
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     seconds: list[tuple[float, float]] = []

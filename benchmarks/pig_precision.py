@@ -33,7 +33,7 @@ class Reference:
                 self._solve_pair(i, j)
 
     def turn(self, i: int, j: int) -> tuple[list[int], list[int]]:
-        """At each turn total: the chance of winning, and how much better rolling is than holding."""
+        """At each turn total: the chance of winning, and the gain from rolling."""
         one, total, theirs, size = self.one, self._total, self.starts[j], self.goal - i
         busted = self._bust * (one - theirs[i])
         values, advantages = [one] * (size + self.goal), [0] * size

@@ -30,7 +30,7 @@ _T = TypeVar("_T")
 SIXTH = 1 / 6
 
 
-@numba.njit
+@numba.njit()
 def value_iteration(goal: int) -> float:
     """Sweep every state in place, the highest scores first, until nothing moves by 1e-12."""
     value = np.ones((goal, goal, goal + 6))
@@ -49,7 +49,7 @@ def value_iteration(goal: int) -> float:
     return float(value[0, 0, 0])
 
 
-@numba.njit
+@numba.njit()
 def sweep(
     holds: Floats, score: int, busted: float, value: Floats, risk: Floats
 ) -> tuple[float, float, int]:
@@ -68,7 +68,7 @@ def sweep(
     return value[score] - risk[score] * busted, risk[score], first - score
 
 
-@numba.njit
+@numba.njit()
 def scalar_solver(goal: int) -> tuple[float, NDArray[Any]]:
     """Pair by pair: sweep both turns, solve the two linear equations, repeat until they hold.
 

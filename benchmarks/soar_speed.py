@@ -34,8 +34,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    with Timed(options.file) as first, Timed(options.file) as second:
-        agents = first, second
+    agents = first, second = Timed(options.file), Timed(options.file)
+    with first, second:
         loading = sum(agent._call("effort")[2] for agent in agents)
         start, clock = time.process_time(), time.perf_counter()
         for game in range(options.games):

@@ -82,7 +82,9 @@ async def play(site: httpx.AsyncClient, agent: str, pause: tuple[float, float], 
                 log.acknowledged[path, token] = answer.raise_for_status().json()["version"]
 
 
-async def load(url: str, tables: int, agent: str, pause: tuple[float, float], seconds: float) -> Log:
+async def load(
+    url: str, tables: int, agent: str, pause: tuple[float, float], seconds: float
+) -> Log:
     log = Log()
 
     async def table(site: httpx.AsyncClient) -> None:

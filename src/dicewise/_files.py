@@ -5,7 +5,7 @@ import io
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -75,6 +75,19 @@ def check_writable(path: StrPath) -> None:
     except OSError as error:
         problem = error.strerror or str(error)
     raise InputError(f"Cannot write {path}: {problem}.")
+
+
+def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath] = ()) -> None:
+    """Refuse a file that cannot be written, that is named twice, or that the run reads."""
+    taken = {os.path.realpath(path) for path in inputs}
+    for path in outputs:
+        if path is None:
+            continue
+        check_writable(path)
+        if not Path(path).is_char_device():
+            if os.path.realpath(path) in taken:
+                raise InputError(f"{path} already has another use in this run. Name another file.")
+            taken.add(os.path.realpath(path))
 
 
 @contextmanager

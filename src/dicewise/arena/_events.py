@@ -6,12 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from math import comb
 from numbers import Integral, Real
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dicewise import michigan, pig
 from dicewise._errors import InputError, require_extra
-from dicewise._files import StrPath, check_writable, user_path
+from dicewise._files import StrPath, check_outputs, user_path
 from dicewise._seeds import draw_seed
 from dicewise._text import listing, quoted, suggestion
 from dicewise.agents._guest import MOVE_SECONDS
@@ -134,7 +133,7 @@ class _Event:
             entrants = tuple(replace(e, learns=it) for e, it in zip(entrants, learns, strict=True))
             extra = [self.files] if isinstance(self.files, str | os.PathLike) else self.files
             files = Files(contest, entrants, extra)
-            check_apart([self.record, self.save], files.paths)
+            check_outputs([self.record, self.save], files.paths)
             with Journal(self.save, self.record) as journal:
                 seed = next(s for s in (self.seed, journal.seed, draw_seed()) if s is not None)
                 plan = Plan(contest, entrants, seats, games, int(seed), self.record is not None)
@@ -154,19 +153,6 @@ class _Event:
             )
         if self.scheduler is not None:
             require_extra("cluster", "distributed")
-        for path in (self.record, self.save):
-            if path is not None:
-                check_writable(path)
-
-
-def check_apart(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath] = ()) -> None:
-    """Refuse to write one file twice over, or to write over a file that the run reads."""
-    taken = {os.path.realpath(path) for path in inputs}
-    for path in outputs:
-        if path is not None and not Path(path).is_char_device():
-            if os.path.realpath(path) in taken:
-                raise InputError(f"{path} already has another use in this run. Name another file.")
-            taken.add(os.path.realpath(path))
 
 
 def _whole(value: object, what: str, low: int, high: int) -> int:

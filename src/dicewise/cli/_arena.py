@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicewise._files import check_writable, write_text
+from dicewise._files import check_outputs, write_text
 from dicewise.cli._output import print_json, progress, say
 
 if TYPE_CHECKING:
@@ -88,11 +88,7 @@ def hold(
     as_json: bool,
 ) -> None:
     """Run `event(save=, record=, progress=)`, then print and write its result."""
-    from dicewise.arena._events import check_apart
-
-    check_apart([save, record, csv, chart])
-    if csv:
-        check_writable(csv)
+    check_outputs([save, record, csv, chart])
     if chart:
         from dicewise._figures import check_figure_path, save_figure
 

@@ -1,22 +1,35 @@
 """Record files as the commands meet them: holding games of either family."""
 
+from collections import deque
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from dicewise import michigan
 from dicewise._errors import InputError
 from dicewise._files import check_writable
 from dicewise._json_lines import read_games, write_games
+from dicewise._text import plural
 from dicewise.michigan._story import YOU
 from dicewise.pig import _record as pig
 
 AnyRecord = michigan.Record | pig.Record
+_T = TypeVar("_T")
 
 
 def any_record(data: object) -> AnyRecord:
     if pig.is_pig_record(data):
         return pig.record_from_json(data)
     return michigan.record_from_json(data)
+
+
+def pick_game(path: Path, wanted: int | None, parse: Callable[[object], _T]) -> tuple[int, _T]:
+    """A file's game of that number, or else its last, and the number."""
+    ((number, record),) = deque(enumerate(islice(read_games(path, parse), wanted), 1), maxlen=1)
+    if wanted and number < wanted:
+        raise InputError(f"{path} holds {plural(number, 'game')}, so there is no game {wanted}.")
+    return number, record
 
 
 def own_seat(record: AnyRecord) -> int:

@@ -5,7 +5,6 @@ command. What follows a move (a re-roll, a showdown) is the game's to say, so a 
 move is whole, and goes on with the next view.
 """
 
-
 import time
 
 from dicewise._errors import IllegalMoveError, UnreadableMoveError

@@ -2,7 +2,8 @@
 
 A round's *result* for a seat is the change that it made to the seat's chance of winning the game,
 divided by the stake. The player follows the clipped policy gradient (PPO) of that result, plus an
-entropy bonus. Its advantage is
+entropy bonus, less its divergence from its own running mean. That last term is the magnet of
+magnetic mirror descent: it damps the cycles of self-play. The advantage is
 
     result - value(view) - weights(view) . luck
 
@@ -11,6 +12,7 @@ and on average for the bids that the policy would make. Luck does not depend on 
 so taking it out leaves the gradient as it was, with less noise.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -60,7 +62,7 @@ class Learner(NamedTuple):
 
 def fresh_layers(shapes: dict[str, tuple[int, ...]], rng: np.random.Generator) -> Layers:
     def scale(name: str, shape: tuple[int, ...]) -> float:
-        return (len(shape) > 1) * (0.01 if name in _OUTPUT_LAYERS else 1) * shape[0] ** -0.5
+        return (len(shape) > 1) * (0.01 if name in _OUTPUT_LAYERS else 1) / math.sqrt(shape[0])
 
     return {
         name: (scale(name, shape) * rng.standard_normal(shape)).astype(np.float32)
@@ -108,8 +110,7 @@ def _thinker_loss(
         gain += pulls.entropy * figures["entropy"]
         if pulls.magnet is not None:
             magnet = jax.nn.log_softmax(think(average, lesson.sight, jnp).logits)
-            figures["drift"] = (policy * (logs - magnet)).sum(1)
-            gain -= pulls.magnet * figures["drift"]
+            gain -= pulls.magnet * (policy * (logs - magnet)).sum(1)
         loss -= _POLICY_WEIGHT * gain
     return (lesson.weight * loss).mean(), {name: v.mean() for name, v in figures.items()}
 

@@ -42,6 +42,8 @@ class Plan:
                 raise InputError(
                     f"The {name.replace('_', ' ')} is two numbers above 0 and up to 1, not {pair}."
                 )
+        if not 0 <= self.magnet <= 1:
+            raise InputError(f"The magnet is 0 to 1, not {self.magnet}.")
         if not 0 <= self.sparring <= 1:
             raise InputError(f"The share of sparring tables is 0 to 1, not {self.sparring}.")
         ranges = ("width", 4, MAX_WIDTH), ("blocks", 1, MAX_BLOCKS)

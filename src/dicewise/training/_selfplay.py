@@ -23,7 +23,7 @@ Policy = Callable[[Sight], tuple[Floats, Floats | float]]
 """For each row, the chance of each choice of the menu, and the value if the policy learns."""
 
 # The share of the tables with each number of players, and with each number of starting dice.
-_PLAYERS = {2: 0.66, 3: 0.06, 4: 0.23, 5: 0.015, 6: 0.015, 7: 0.005, 8: 0.005, 9: 0.005, 10: 0.005}
+_PLAYERS = {2: 0.82, 3: 0.03, 4: 0.11, 5: 0.01, 6: 0.01, 7: 0.005, 8: 0.005, 9: 0.005, 10: 0.005}
 _DICE = {1: 0.01, 2: 0.02, 3: 0.03, 4: 0.03, 5: 0.85, 6: 0.06}
 _FULL_RULES = 0.2
 _ROWS_IN_CACHE = 384

@@ -10,6 +10,7 @@ import numpy as np
 
 from dicewise.agents._neural._features import IS_STANDING, Floats, Sight, claims_by_others
 from dicewise.agents._neural._menu import CHOICES, COUNTS, NO_PUSH, PUSHES, SMALL_PUSH
+from dicewise.agents._neural._network import Array
 from dicewise.agents._odds import _PUSH_COST
 from dicewise.michigan.batch._kernels import Numbers
 from dicewise.michigan.batch._numbering import CHALLENGE, EXACT, FIRST_BID, PASS
@@ -69,6 +70,6 @@ def random_styles(count: int, rng: np.random.Generator) -> Styles:
     return _styles(calls, bids, some(0.65, 0.3, 2.5), noise)
 
 
-def _styles(calls: Floats, bids: Floats, trust: Floats, noise: Floats) -> Styles:
+def _styles(calls: Array, bids: Array, trust: Array, noise: Array) -> Styles:
     leanings = np.concatenate([calls, bids.reshape(-1, CHOICES - FIRST_BID)], axis=1)
     return Styles(*(array.astype(np.float32) for array in (leanings, trust, noise)))

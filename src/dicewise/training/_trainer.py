@@ -46,7 +46,7 @@ from dicewise.training._selfplay import (
 _PLAYER_SLIPS, _JUDGE_SLIPS = 0.015, 0.1
 _JUDGE_RATE = (1e-3, 3e-5)
 _LAMBDA = 0.5
-_AVERAGED = 0.04
+_AVERAGED = 0.08
 """The running mean looks back over this share of the updates so far."""
 
 

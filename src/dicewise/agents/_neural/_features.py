@@ -86,8 +86,8 @@ def look(game: Position, me: int, sight: Sight, row: int) -> None:
 def claims_by_others(sight: Sight) -> Floats:
     """For each face, roughly how often the other players have bid it from their present cups."""
     starts = _ROLES + _ROLE_SIZE * np.array([_BEFORE, _AFTER, _ELSEWHERE])
-    claims: Floats = sight.faces[:, :, starts + _LED] + sight.faces[:, :, starts + _FOLLOWED] / 2
-    return claims.sum(2)
+    claims = sight.faces[:, :, starts + _LED] + sight.faces[:, :, starts + _FOLLOWED] / 2
+    return np.asarray(claims.sum(2), np.float32)
 
 
 def _weigh_calls(game: Position, me: int, odds: Floats, legal: NDArray[np.bool_]) -> None:

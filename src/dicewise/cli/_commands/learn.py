@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dicewise._errors import InputError
-from dicewise._files import check_writable
+from dicewise._files import check_outputs
 from dicewise.cli._options import Goal, Json, PigGame, Seed
 from dicewise.cli._output import print_json, progress
 
@@ -54,11 +53,7 @@ def command(
     """
     from dicewise.pig.learning import learn
 
-    paths = [path for path in (out, curve, plot) if path]
-    for path in paths:
-        check_writable(path)
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise InputError("--out, --curve and --plot need a file each.")
+    check_outputs([out, curve, plot])
     if plot:
         from dicewise._figures import check_figure_path
 

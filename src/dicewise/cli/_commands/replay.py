@@ -1,17 +1,17 @@
 """dicewise replay: check a record, and tell its games."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from dicewise import michigan
-from dicewise._errors import InputError
 from dicewise._json_lines import read_games
-from dicewise._text import listing, plural
+from dicewise._text import listing
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json
-from dicewise.cli._records import AnyRecord, any_record
+from dicewise.cli._records import AnyRecord, any_record, pick_game
 from dicewise.cli._terminal.michigan_board import Board
 from dicewise.cli._terminal.pig_game import retell_pig
 from dicewise.cli._terminal.screen import Screen
@@ -25,20 +25,16 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Tell the games in a record, checking every move against the rules."""
-    screen, endings, number = Screen(), [], 0
-    for number, record in enumerate(read_games(file, any_record), 1):
-        if game not in (None, number):
-            continue
-        if as_json:
-            endings.append(_ending(record))
-        else:
-            _tell(screen, number, record)
-        if game:
-            break
-    if game and number < game:
-        raise InputError(f"{file} holds {plural(number, 'game')}, so there is no game {game}.")
+    if game:
+        games: Iterable[tuple[int, AnyRecord]] = [pick_game(file, game, any_record)]
+    else:
+        games = enumerate(read_games(file, any_record), 1)
     if as_json:
-        print_json(endings)
+        print_json([_ending(record) for _, record in games])
+        return
+    screen = Screen()
+    for number, record in games:
+        _tell(screen, number, record)
 
 
 def _tell(screen: Screen, number: int, record: AnyRecord) -> None:

@@ -1,18 +1,15 @@
 """dicewise review: the coach's view of a recorded game."""
 
-from collections import deque
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dicewise._errors import InputError
-from dicewise._json_lines import read_games
-from dicewise._text import listing, plural, quoted
+from dicewise._text import listing, quoted
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json
-from dicewise.cli._records import AnyRecord, any_record, own_seat
+from dicewise.cli._records import AnyRecord, any_record, own_seat, pick_game
 
 
 def command(
@@ -31,9 +28,7 @@ def command(
     from dicewise.cli._terminal.review import show_review
     from dicewise.coach import review
 
-    ((number, record),) = deque(enumerate(islice(read_games(file, any_record), game), 1), maxlen=1)
-    if game and number < game:
-        raise InputError(f"{file} holds {plural(number, 'game')}, so there is no game {game}.")
+    number, record = pick_game(file, game, any_record)
     result = review(record, own_seat(record) if seat is None else _seat(record, seat))
     if as_json:
         print_json(result.to_json())

@@ -1,21 +1,19 @@
 """`dicewise soar`: train a Soar agent, and see why it plays as it does."""
 
 import shutil
-from collections import deque
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dicewise._errors import InputError
-from dicewise._files import check_writable, write_text
+from dicewise._files import check_outputs, write_text
 from dicewise._seeds import draw_seed
-from dicewise._text import plural
 from dicewise.agents._guest import MOVE_SECONDS
 from dicewise.cli._options import Json, MoveSeconds, Seed
 from dicewise.cli._output import print_json, progress, say
-from dicewise.michigan import Record, move_to_json, read_records
+from dicewise.cli._records import pick_game
+from dicewise.michigan import Record, move_to_json, record_from_json
 
 if TYPE_CHECKING:
     from dicewise.soar import SoarAgent, Training
@@ -158,11 +156,7 @@ def train(
     from dicewise import soar
     from dicewise.soar._learned import check_replaceable
 
-    outputs = [path for path in (out, csv, chart) if path]
-    for path in outputs:
-        check_writable(path)
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError("--out, --csv and --chart each need a file of their own.")
+    check_outputs([out, csv, chart])
     if out:
         check_replaceable(out)
     if chart:
@@ -220,7 +214,4 @@ def _load(spec: str, move_seconds: float = MOVE_SECONDS) -> "SoarAgent":
 
 
 def _record(file: Path, game: int | None) -> Record:
-    ((number, record),) = deque(enumerate(islice(read_records(file), game), 1), maxlen=1)
-    if game and number < game:
-        raise InputError(f"{file} holds {plural(number, 'game')}, so there is no game {game}.")
-    return record
+    return pick_game(file, game, record_from_json)[1]

@@ -130,7 +130,7 @@ def run_experiment(
     budget, seed = check_steps(steps), draw_seed() if seed is None else seed
     # Short enough to type into `learn --seed`, to repeat one run.
     run_seeds = [derive_seed(seed, number) % 10**9 for number in range(seeds)]
-    trials = []
+    trials: list[Trial] = []
     for name, times, options in _DESIGN:
 
         def report(done: int, before: int = len(trials) * seeds) -> None:

@@ -83,8 +83,7 @@ def new_learner(
     return learner
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, address: Any) -> Any:
+def _type_prefetch(_: Any, address: Any) -> Any:
     def generate(_: Any, builder: Any, __: Any, arguments: Any) -> None:
         word, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
         kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
@@ -92,6 +91,9 @@ def _prefetch(_: Any, address: Any) -> Any:
         builder.call(prefetch, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
 
     return types.void(address), generate
+
+
+_prefetch: Any = intrinsic(_type_prefetch)
 
 
 @njit(cache=True, inline="always")

@@ -43,7 +43,7 @@ def section(game: Game, goal: int | None = None, *, opponent: int | None = None)
     rules = solution.rules
     opponent = rules.goal * 3 // 10 if opponent is None else opponent
     rolls = np.pad(solution.choices(opponent=opponent).rolls, ((0, 0), (0, 1)))
-    score, turn_total = np.indices(rolls.shape, sparse=True)
+    score, turn_total = np.indices(rolls.shape)
     regions = np.where(score + turn_total >= rules.goal, 2, np.where(rolls, 0, 1))
     legend = {rules.verb: BLUE, "hold": ORANGE, "hold and win": _PALE}
     with drawing(6.4, 4.8) as figure:
@@ -115,7 +115,7 @@ def _write_numbers(axes: Axes, image: AxesImage, cells: Ints, form: str) -> None
         return
     for score, opponent in np.argwhere(cells).tolist():
         number = int(cells[score, opponent])
-        red, green, blue, _ = image.cmap(image.norm(number))
+        red, green, blue, _ = image.to_rgba(cells)[score, opponent]
         ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
         size = min(11, 140 / len(cells))
         axes.text(opponent, score, form.format(number), ha="center", va="center", c=ink, size=size)

@@ -138,7 +138,8 @@ def openspiel_graph() -> Graph:
 
 def _graph(finished: list[_Node]) -> Graph:
     """Number the nodes, which come each after all that it leads to."""
-    nodes = sorted(finished[::-1], key=lambda node: node.kind == END)
+    nodes = [node for node in reversed(finished) if node.kind != END]
+    nodes += [node for node in reversed(finished) if node.kind == END]
     numbers = {node: number for number, node in enumerate(nodes)}
     edges = [edge for node in nodes for edge in node.edges]
     moves = tuple(dict.fromkeys(move for move, _ in edges if move is not None))

@@ -1,0 +1,109 @@
+import csv
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dicewise import InputError
+from dicewise.agents import ChampionAgent, OddsAgent, play_game
+from dicewise.agents._champion import _move
+from dicewise.agents._neural._features import blank_sight, look
+from dicewise.agents._neural._habits import position_with_notes
+from dicewise.agents._neural._weights import load_weights
+from dicewise.arena import match
+from dicewise.training import Plan, _run, train
+from dicewise.training._selfplay import finished_policy, odds_policy, win_rate
+
+# One size of network and of lesson, so that JAX compiles each step once.
+SMALL = Plan(steps=6000, judge_steps=3000, width=16, blocks=1, tables=512)
+
+
+class StopError(Exception):
+    pass
+
+
+def arrays(run):
+    with np.load(run.weights) as archive:
+        return dict(archive)
+
+
+def test_a_few_seconds_of_self_play_beat_the_untrained_network(tmp_path):
+    untrained = train(tmp_path / "none", replace(SMALL, steps=0, judge_steps=0), seed=1)
+    trained = train(tmp_path / "some", replace(SMALL, steps=100_000), seed=1)
+    before, after = (finished_policy(load_weights(r.weights).player) for r in (untrained, trained))
+    assert win_rate(after, before, 500, seed=2) > 0.8
+    assert win_rate(after, odds_policy, 500, seed=2) > win_rate(before, odds_policy, 500, seed=2)
+
+    with (tmp_path / "some" / "curves.csv").open() as file:
+        steps = [int(row["steps"]) for row in csv.DictReader(file)]
+    assert steps == [mark.steps for mark in trained.curves]
+    assert steps[-1] >= 100_000
+    assert (tmp_path / "some" / "curves.png").read_bytes().startswith(b"\x89PNG")
+    result = match([f"champion:{trained.weights}", "random"], games=20, seed=1)
+    assert (result.agents[0].forfeits, result.agents[0].win_rate > 0.5) == (0, True)
+
+
+@pytest.mark.parametrize("stop_at", [2000, 7000], ids=["the player", "the judge"])
+def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatch, stop_at):
+    def stop(done, total):
+        if done >= stop_at:
+            raise StopError
+
+    whole = train(tmp_path / "whole", SMALL, seed=3)
+    monkeypatch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
+    with pytest.raises(StopError):
+        train(tmp_path / "broken", SMALL, seed=3, progress=stop)
+    reports = []
+    resumed = train(tmp_path / "broken", SMALL, progress=lambda done, _: reports.append(done))
+    assert reports[0] > stop_at
+    assert (resumed.seed, resumed.curves) == (3, whole.curves)
+    np.testing.assert_equal(arrays(resumed), arrays(whole))
+
+
+def test_a_folder_keeps_to_its_own_settings(tmp_path):
+    plan = replace(SMALL, steps=0, judge_steps=0)
+    train(tmp_path, plan, seed=1)
+    with pytest.raises(InputError, match="holds a run with seed 1, not 2"):
+        train(tmp_path, plan, seed=2)
+    with pytest.raises(InputError, match="holds a run with width 16, not 20"):
+        train(tmp_path, replace(plan, width=20))
+    (tmp_path / "checkpoint.npz").unlink()
+    with pytest.raises(InputError, match="already holds weights"):
+        train(tmp_path, plan)
+
+
+def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
+    size = "--width=16", "--blocks=1", "--tables=512", "--judge-steps=0"
+    done = cli("train", tmp_path, "--against=odds", "--steps=60000", *size, "--seed=1", "--json")
+    curves = json.loads(done.stdout)["curves"]
+    assert curves[-1]["win_rate"] > curves[0]["win_rate"] + 0.2
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--steps", -1], "cannot be negative"),
+        (["--entropy", 0, 0.1], "The entropy is two numbers above 0"),
+        (["--magnet", "nan"], "The magnet is 0 to 1"),
+        (["--width", 9999], "The width must be 4 to 512"),
+        (["--against", "nobody"], "nobody"),
+    ],
+)
+def test_bad_settings_are_refused_before_anything_is_written(cli, tmp_path, options, cause):
+    done = cli("train", tmp_path / "run", *options)
+    assert (done.returncode, cause in done.stderr) == (2, True)
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_trainers_odds_player_makes_the_moves_of_the_odds_agent():
+    agents, agreed, turns = [ChampionAgent(), OddsAgent(), OddsAgent()], 0, 0
+    for seed in range(5):
+        for state in play_game(agents, seed=seed).states():
+            if state.turn is not None:
+                view, sight = state.view(state.turn), blank_sight(1)
+                look(game := position_with_notes(view), view.seat, sight, 0)
+                choices = np.flatnonzero(odds_policy(sight)[0][0])
+                agreed += agents[1].act(view) in [_move(view, game, int(c)) for c in choices]
+                turns += 1
+    assert agreed == turns
