@@ -85,7 +85,7 @@ def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
     [
         (["--steps", -1], "cannot be negative"),
         (["--entropy", 0, 0.1], "The entropy is two numbers above 0"),
-        (["--magnet", "nan"], "The magnet is 0 to 1"),
+        (["--sparring", "nan"], "sparring tables is 0 to 1"),
         (["--width", 9999], "The width must be 4 to 512"),
         (["--against", "nobody"], "nobody"),
     ],

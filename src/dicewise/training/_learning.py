@@ -2,8 +2,7 @@
 
 A round's *result* for a seat is the change that it made to the seat's chance of winning the game,
 divided by the stake. The player follows the clipped policy gradient (PPO) of that result, plus an
-entropy bonus, less its divergence from its own running mean. That last term is the magnet of
-magnetic mirror descent: it damps the cycles of self-play. The advantage is
+entropy bonus. Its advantage is
 
     result - value(view) - weights(view) . luck
 
@@ -44,13 +43,6 @@ class Lesson(NamedTuple):
     weight: Array
 
 
-class Pulls(NamedTuple):
-    """How hard the policy is drawn towards an even mix, and towards its own running mean."""
-
-    entropy: float
-    magnet: float | None
-
-
 class Learner(NamedTuple):
     """A network in training."""
 
@@ -87,9 +79,9 @@ def new_learner(layers: Layers) -> Learner:
 
 
 def _thinker_loss(
-    layers: Layers, average: Layers, lesson: Lesson, pulls: Pulls | None = None
+    layers: Layers, lesson: Lesson, entropy: Array | None = None
 ) -> tuple[Array, dict[str, Array]]:
-    """With `pulls`, the player's loss. Without, the judge's, which makes no moves."""
+    """With an `entropy` bonus, the player's loss. Without, the judge's, which makes no moves."""
     thought = think(layers, lesson.sight, jnp)
     belief, truth = thought.belief, lesson.truth
     surprise = -truth * jnp.log(belief + _TINY) - (1 - truth) * jnp.log(1 - belief + _TINY)
@@ -97,26 +89,23 @@ def _thinker_loss(
 
     logs = jax.nn.log_softmax(thought.logits)
     policy, errors = jnp.exp(logs), (truth - belief) * lesson.sight.legal
-    bid_luck = (policy * errors)[:, FIRST_BID:].sum(1) * bool(pulls)
+    bid_luck = (policy * errors)[:, FIRST_BID:].sum(1) * (entropy is not None)
     luck = jax.lax.stop_gradient(jnp.stack([errors[:, CHALLENGE], bid_luck], axis=1))
     advantage = lesson.result - thought.value - (thought.luck_weights * luck).sum(1)
     loss = _VALUE_WEIGHT * advantage**2 + belief_loss
     figures = {"value_loss": advantage**2, "belief_loss": belief_loss}
-    if pulls:
+    if entropy is not None:
         figures["entropy"] = -(policy * logs).sum(1)
         ratio = (policy * jax.nn.one_hot(lesson.choice, CHOICES)).sum(1) / lesson.chance
         gain = jax.lax.stop_gradient(advantage)
         gain = jnp.minimum(ratio * gain, jnp.clip(ratio, 1 - _CLIP, 1 + _CLIP) * gain)
-        gain += pulls.entropy * figures["entropy"]
-        if pulls.magnet is not None:
-            magnet = jax.nn.log_softmax(think(average, lesson.sight, jnp).logits)
-            gain -= pulls.magnet * (policy * (logs - magnet)).sum(1)
+        gain += entropy * figures["entropy"]
         loss -= _POLICY_WEIGHT * gain
     return (lesson.weight * loss).mean(), {name: v.mean() for name, v in figures.items()}
 
 
 def _forecaster_loss(
-    layers: Layers, average: Layers, seats: Array, after: Array, weight: Array
+    layers: Layers, seats: Array, after: Array, weight: Array
 ) -> tuple[Array, dict[str, Array]]:
     """Each forecast learns from the one a round later, and each stake from the change."""
     chances, stakes = forecast(layers, seats, jnp)
@@ -129,7 +118,7 @@ def _forecaster_loss(
 def _stepper(loss: Callable[..., Any]) -> Callable[..., tuple[Learner, dict[str, Array]]]:
     @jax.jit
     def step(learner: Learner, rate: Array, blend: Array, *data: Any) -> tuple[Learner, Any]:
-        slopes, figures = jax.grad(loss, has_aux=True)(learner.layers, learner.average, *data)
+        slopes, figures = jax.grad(loss, has_aux=True)(learner.layers, *data)
         changes, optimiser = _optimiser(rate).update(slopes, learner.optimiser, learner.layers)
         layers = optax.apply_updates(learner.layers, changes)
         average = optax.incremental_update(layers, learner.average, blend)

@@ -21,11 +21,9 @@ class Plan:
     """`odds`, `champion` or a weights file, to play heads-up in place of self-play."""
     start: str | None = None
     """`champion` or a weights file to go on from, which also sets the width and blocks."""
-    learning_rate: tuple[float, float] = (3e-3, 1e-4)
-    entropy: tuple[float, float] = (0.05, 0.015)
-    magnet: float = 0.0
-    """The weight of the policy's divergence from its own running mean."""
-    sparring: float = 0.3
+    learning_rate: tuple[float, float] = (2e-3, 5e-5)
+    entropy: tuple[float, float] = (0.13, 0.035)
+    sparring: float = 0.22
     """In self-play, the share of the tables that seat simple players with random quirks."""
     width: int = 48
     blocks: int = 2
@@ -42,8 +40,6 @@ class Plan:
                 raise InputError(
                     f"The {name.replace('_', ' ')} is two numbers above 0 and up to 1, not {pair}."
                 )
-        if not 0 <= self.magnet <= 1:
-            raise InputError(f"The magnet is 0 to 1, not {self.magnet}.")
         if not 0 <= self.sparring <= 1:
             raise InputError(f"The share of sparring tables is 0 to 1, not {self.sparring}.")
         ranges = ("width", 4, MAX_WIDTH), ("blocks", 1, MAX_BLOCKS)

@@ -18,7 +18,6 @@ from dicewise.training import _kernels
 from dicewise.training._learning import (
     Learner,
     Lesson,
-    Pulls,
     fresh_layers,
     new_learner,
     teach_forecaster,
@@ -46,7 +45,7 @@ from dicewise.training._selfplay import (
 _PLAYER_SLIPS, _JUDGE_SLIPS = 0.015, 0.1
 _JUDGE_RATE = (1e-3, 3e-5)
 _LAMBDA = 0.5
-_AVERAGED = 0.08
+_AVERAGED = 0.04
 """The running mean looks back over this share of the updates so far."""
 
 
@@ -131,8 +130,8 @@ class Trainer:
             mine = self._rivals.seats[decisions.game, decisions.position["turn"]] == NOBODY
             lessons = self._player_lessons(decisions, results, mine, rng)
             first, last = plan.entropy
-            pulls = Pulls(first * (last / first) ** done, plan.magnet or None)
-            player, figures = self._study(now.player, lessons, rate, now.steps, pulls)
+            entropy = first * (last / first) ** done
+            player, figures = self._study(now.player, lessons, rate, now.steps, entropy)
             now = now._replace(player=player, steps=now.steps + int(mine.sum()))
         self.progress = now
         return figures
@@ -155,12 +154,12 @@ class Trainer:
         lessons: Iterator[Lesson],
         rate: float,
         steps: int,
-        pulls: Pulls | None = None,
+        entropy: float | None = None,
     ) -> tuple[Learner, dict[str, float]]:
         blend = min(1.0, self._lesson_size / (_AVERAGED * steps + 1))
         marks = []
         for lesson in lessons:
-            learner, figures = teach_thinker(learner, rate, blend, lesson, pulls)
+            learner, figures = teach_thinker(learner, rate, blend, lesson, entropy)
             marks.append({name: float(value) for name, value in figures.items()})
         return learner, {name: float(np.mean([m[name] for m in marks])) for name in marks[0]}
 

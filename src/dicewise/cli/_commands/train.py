@@ -45,9 +45,6 @@ def command(
         tuple[float, float],
         typer.Option(metavar="FIRST LAST", help="The bonus for mixing. It falls geometrically."),
     ] = _USUAL.entropy,
-    magnet: Annotated[
-        float, typer.Option(metavar="WEIGHT", help="The pull towards the policy's running mean.")
-    ] = _USUAL.magnet,
     sparring: Annotated[
         float, typer.Option(metavar="SHARE", help="Tables that seat simple, quirky players.")
     ] = _USUAL.sparring,
@@ -71,7 +68,6 @@ def command(
         start=start,
         learning_rate=learning_rate,
         entropy=entropy,
-        magnet=magnet,
         sparring=sparring,
         width=width,
         blocks=blocks,
