@@ -31,7 +31,7 @@ def test_it_weighs_every_moment_of_a_game_from_every_seat(champion, seats, rules
             assert 0 <= assessment.win <= 1 + 1e-9
             assert {option.move for option in assessment.options} <= set(view.legal_moves())
             shares = sum(option.probability for option in assessment.options)
-            assert shares == pytest.approx(view.turn == view.seat)
+            assert shares == pytest.approx(int(view.turn == view.seat))
             if not view.hand and state.turn is not None:
                 assert assessment.win == 0
     assert champion.assess(state.view(state.winner)).win == 1

@@ -63,7 +63,7 @@ def test_the_model_believes_a_bidder_until_they_roll_again(chances, table):
         ([[2, 3, 4], [5, 5, 5]], [Bid(4, 6)], Challenge(1)),
         ([[3, 3, 3], [1, 1, 1]], [Bid(5, 3)], Pass()),
         ([[2, 3, 4], [2, 3, 5]], [(Bid(1, 2, (2, 3)), [5]), Bid(1, 4), Pass()], Challenge(1)),
-        ([[1, 1, 1, 2, 3, 4], [6] * 6], [(Bid(8, 6, (6,) * 5), [2])], Bid(9, 6, (1, 1, 1))),
+        ([[2, 3, 4, 6, 6, 6], [6] * 6], [(Bid(8, 6, (6,) * 5), [2])], Bid(9, 6, (6, 6, 6))),
     ],
     ids=["challenge", "pass", "challenge-a-pass", "push"],
 )

@@ -45,7 +45,10 @@ FACTS = {
         "(<s> ^history <h>) (<h> ^place <a> ^node <m>) (<m> ^multiplier <b> ^face <c>)",
         "<a> <b> <c>",
     ),
-    "last-bid": ("(<s> ^history <h>) (<h> ^place <a> ^node <m>) (<in> ^state.last-bid <m>)", "<a>"),
+    "last-bid": (
+        "(<s> ^history <h>) (<h> ^place <a> ^node {<m> <> nil}) (<in> ^state.last-bid <m>)",
+        "<a>",
+    ),
     "end": ("(<s> ^{<a> << history rounds >>} <h>) (<h> ^place <b> ^node nil)", "<a> <b>"),
     "round": (
         "(<s> ^rounds <h>) (<h> ^place <a> ^node <r>) (<r> ^id <b> ^action <c> ^player <p>) "

@@ -162,7 +162,7 @@ def test_a_file_saved_on_windows_loads(start, tmp_path, facing_a_bid, encoding):
     ("text", "message"),
     [
         ("sp {ok (state <s> ^io) --> (halt)}\nsp {bad (state <s> ^a) --> (<s> b)}", r"Expected \^"),
-        ("sp {open (state <s> ^io) --> (halt)", "Unmatched opening brace"),
+        ("sp {open (state <s> ^io) --> (halt)", "unmatched opening brace"),
         ("source missing.soar", "missing.soar"),
         ("source broken.soar", "recursive source"),
         ("# Only a comment.", "no Soar rules"),

@@ -64,7 +64,7 @@ def test_training_teaches_and_a_seed_repeats_it(start):
 def test_the_bundled_agent_learns_that_challenging_the_impossible_pays(start):
     training = train(start(), "random", games=10, every=10, test_games=1, dice=2, seed=1)
     sure_challenge = re.search(
-        r"\^name challenge \^kind bid \^level 5\).*?= (\S+)\)", training.learned_rules, re.DOTALL
+        r"\^level 5 \^kind bid \^name challenge\).*?= (\S+)\)", training.learned_rules, re.DOTALL
     )
     assert float(sure_challenge[1]) > 0
 
@@ -179,7 +179,8 @@ def test_the_debugger_finds_the_agent_at_the_move(kernel, cli, record, tmp_path)
         "import soar_sml, sys\n"
         f"kernel = soar_sml.Kernel.CreateRemoteConnection(True, '127.0.0.1', {port})\n"
         "run = kernel.GetAgentByIndex(0).ExecuteCommandLine\n"
-        "print(run('print --depth 3 i2')); run('run 3'); print(run('print --depth 2 i3'))\n"
+        "print(run('print --depth 3 i2'))\n"
+        "run('run --output 1'); print(run('print --depth 2 i3'))\n"
         "kernel.Shutdown()"
     )
     command = [sys.executable, "-m", "dicewise", "soar", "debug", "soar", record]

@@ -173,6 +173,8 @@ class Kernel:
                 raise StoppedError(f"took more than {self._setup.cycles:,} decision cycles")
             if count := agent.GetNumberCommands():
                 commands = [agent.GetCommand(index) for index in range(count)]
+                # A run that stops before its output phase would report these again.
+                agent.ClearOutputLinkChanges()
                 return [(command.GetCommandName(), command) for command in commands]
             state = agent.GetRunState()
             if state == sml.sml_RUNSTATE_HALTED:
@@ -203,5 +205,7 @@ def _stamps(files: list[Path]) -> list[int]:
 
 def _complaint(text: str) -> str:
     """Soar's message, without the star that it prints for each rule that did load."""
-    lines = [line.lstrip("*#").strip() for line in text.splitlines()]
-    return printable("\n".join([line for line in lines if line][-12:])[-2000:], keep="\n")
+    lines = (line.lstrip("*#").replace("\t", " ").strip() for line in text.splitlines())
+    # A file that sources itself is named a hundred times, which would crowd out the cause.
+    distinct = list(dict.fromkeys(filter(None, lines)))
+    return printable("\n".join(distinct[-12:])[-2000:], keep="\n")

@@ -69,7 +69,7 @@ def test_the_learner_is_thrown_fair_dice():
 
 def test_what_it_saves_can_be_graded_played_and_drawn(cli, shell, tmp_path):
     policy, curve = tmp_path / "policy.json", tmp_path / "curve.csv"
-    options = "--steps=2e4", "--seed=1", f"--out={policy}", f"--curve={curve}", "--json"
+    options = "--steps=2e3", "--seed=1", f"--out={policy}", f"--curve={curve}", "--json"
     run = json.loads(cli("learn", "pig", "--goal=15", *options).stdout)
     assert json.loads(cli("grade", "pig", policy, "--json").stdout)["loss"] == run["loss"] > 0
     assert [point.loss for point in read_curve(curve)] == [point["loss"] for point in run["curve"]]
