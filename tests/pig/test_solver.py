@@ -275,6 +275,7 @@ def test_a_fraction_of_any_length_prints():
         (lambda: pig.solve("two-dice-pig", exact=True), "up to a goal of 20"),
         (lambda: pig.solve("two-dice-pig", 3000), "Wipes make long games"),
         (lambda: pig.solve(game(99, bust=10**200 + 1, p1=10**200), exact=True), "10,000 digits"),
+        (lambda: pig.solve(game(30, bust=10**29 + 7, p1=10**29), exact=True), "10,000 digits"),
         (lambda: pig.solve("pig", equations="sameplayer"), "Did you mean 'same-player'"),
         (lambda: solve("piglet").exact_value(0, 0), "exact=True"),
         (lambda: solve("piglet").value(-1, 0), "The score runs from 0 to 9"),

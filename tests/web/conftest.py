@@ -199,7 +199,7 @@ def visitor(browser, site):
         context = browser.new_context(**{"reduced_motion": "reduce", **options})
         contexts.append(context)
         context.set_default_timeout(1000 * PATIENCE)
-        context.add_init_script("localStorage.setItem('dicewise.pace', 0)")
+        context.add_init_script("location.host && localStorage.setItem('dicewise.pace', 0)")
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("console", lambda said: "Security Policy" in said.text and faults.append(said))
         page = context.new_page()

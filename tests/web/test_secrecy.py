@@ -17,7 +17,7 @@ def receive_a_game(site, monkeypatch, rules, secret_seed):
     """
 
     def roll(self, count, round, seat, throw):
-        if seat == 0 or throw or count == 1:
+        if seat == 0 or throw or count <= 1:
             rng = random.Random(f"{round} {seat} {throw}")
             return tuple(sorted(rng.choices(range(1, 7), k=count)))
         rng = random.Random(f"{round} {seat} {secret_seed}")
@@ -48,7 +48,7 @@ def receive_a_game(site, monkeypatch, rules, secret_seed):
             else:
                 move = {"bid": legal["bids"][0]}
             answer = mover.move(move)
-            assert answer.status_code == 200
+            assert answer.status_code == 200, answer.text
             if mover is watcher:
                 hear(answer)
             view = next(events)

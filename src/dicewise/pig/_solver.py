@@ -60,11 +60,7 @@ class Solver:
         for top in range(goal - 1, -1, -stride):
             stop = max(top - stride, -1)
             solve_scores(self._game, self._rows, self._cells, top, stop, symmetric)
-            if exact and self._rows[top][AFTER][0].denominator > _LARGEST_DENOMINATOR:
-                raise InputError(
-                    f"The fractions for {self.rules} pass the limit of {_MOST_DIGITS:,} digits. "
-                    "Choose a lower goal, or simpler weights."
-                )
+            self._check_size(self._rows[top][AFTER][0])
             if progress:
                 progress(goal**2 - (stop + 1) ** 2, goal**2)
 
@@ -94,6 +90,13 @@ class Solver:
         """A bound on the rounding error of every one of `chances`, underflow aside."""
         return float(max(row[ERROR][0] for row in self._rows[:-1]))
 
+    def _check_size(self, chance: Fraction | float) -> None:
+        if isinstance(chance, Fraction) and chance.denominator > _LARGEST_DENOMINATOR:
+            raise InputError(
+                f"The fractions for {self.rules} pass the limit of {_MOST_DIGITS:,} digits. "
+                "Choose a lower goal, or simpler weights."
+            )
+
     def _native(self, array: NDArray[Any]) -> _kernel.Array:
         """Numba needs arrays, and the interpreter is several times faster with lists."""
         return array if self.arithmetic == "compiled" else array.tolist()
@@ -114,6 +117,7 @@ class Solver:
             landings[k + 1, :-2] = landings[k, 1:-1]
             landings[k + 1, points - 1] += landings[k, 0] * chances
             landings[k + 1, -1] = landings[k, -1] + landings[k, 0] * number(fails)
+            self._check_size(landings[k + 1, -1])
 
         exact = self.arithmetic == "exact"
         return Game(

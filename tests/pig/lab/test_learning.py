@@ -73,7 +73,7 @@ def test_what_it_saves_can_be_graded_played_and_drawn(cli, shell, tmp_path):
     run = json.loads(cli("learn", "pig", "--goal=15", *options).stdout)
     assert json.loads(cli("grade", "pig", policy, "--json").stdout)["loss"] == run["loss"] > 0
     assert [point.loss for point in read_curve(curve)] == [point["loss"] for point in run["curve"]]
-    played = shell("play", "pig", "--against", policy, input="r\nh\n" * 200)
+    played = shell("play", "pig", "--goal=15", "--against", policy, input="r\nh\n" * 200)
     assert (played.returncode, played.stderr) == (0, "")
     assert " the game." in played.stdout
 
