@@ -75,7 +75,10 @@ class GameScreen {
     this.#sending = true;
     try {
       const { id, version } = this.view;
+      const coached = this.hint;
       this.receive(await post(`games/${id}/moves`, { version, move }));
+      // On a phone, the coach's advice had pushed the table out of sight.
+      if (coached) this.felt.scrollIntoView({ block: "nearest" });
     } catch (error) {
       toast(error.message);
     } finally {
