@@ -1,5 +1,7 @@
 """Finding the command, running it, and turning its errors into exit codes."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -24,6 +26,8 @@ _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return the exit code."""
+    if arguments is None:  # The process is ours, not a caller's.
+        _collect_less()
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -44,6 +48,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         code = 130
     return _fail("Interrupted.", 1) if code == 130 else code or 0
+
+
+def _collect_less() -> None:
+    """Numba's import makes many objects that last. Don't keep searching them for garbage."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _spread(arguments: list[str]) -> list[str]:
