@@ -17,7 +17,7 @@ import pyspiel
 from dicewise.michigan.batch import Batch
 
 GAME = pyspiel.load_game("liars_dice", {"numdice": 5})
-ROLLOUTS = 2000
+PEER_GAMES = 2000
 REPEATS = 5
 
 Job = Callable[[], float]
@@ -36,13 +36,14 @@ def openspiel_game(observing: bool) -> int:
 
 
 def openspiel_in_cpp() -> Job:
-    """Whole games inside C++. It does not count its decisions, so their mean is measured first."""
+    """One call into C++ for each game. It does not count decisions, so their mean is measured."""
     length = fmean(openspiel_game(observing=False) for _ in range(50_000))
-    rollouts, start = pyspiel.RandomRolloutEvaluator(ROLLOUTS, 1), GAME.new_initial_state()
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
 
     def job() -> float:
-        rollouts.evaluate(start)
-        return ROLLOUTS * length
+        for seed in range(PEER_GAMES):
+            pyspiel.evaluate_bots(GAME.new_initial_state(), bots, seed)
+        return PEER_GAMES * length
 
     return job
 
