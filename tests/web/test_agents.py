@@ -44,7 +44,6 @@ def is_running(pid):
 
 
 def test_agents_that_hang_hold_up_only_their_own_tables(start_site, monkeypatch):
-
     site, release, stuck = start_site(), threading.Event(), threading.Semaphore(0)
     monkeypatch.setattr(RandomAgent, "act", lambda *_: stuck.release() or release.wait())
     try:
@@ -83,8 +82,8 @@ def test_an_idle_table_frees_its_agents_process_and_plays_on_later(
 def test_child_processes_are_limited_and_a_finished_game_frees_its_own(
     start_site, guest, wait_until
 ):
-    site = start_site(guests=guest("Crasher"), child_processes=1)
-    table = {"seats": ["human", "Crasher"], "dice": 2}
+    site = start_site(guests=guest("Steady"), child_processes=1)
+    table = {"seats": ["human", "Steady"], "dice": 2}
     (player,) = site.table(*table["seats"], dice=2)
     player.turn()
     assert site.post("/api/games", json=table).status_code == 429
