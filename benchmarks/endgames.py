@@ -25,6 +25,11 @@ from dicewise.training.equilibrium._endgames import build_endgames, self_play
 EXACTS = {(True, True): "both", (True, False): "opener", (False, True): "responder"}
 
 
+def margin(share: float, games: int) -> float:
+    """The 95% margin of a share of independent games."""
+    return 1.96 * sqrt(share * (1 - share) / games)
+
+
 def print_table(cells: Mapping[Endgame, str]) -> None:
     """A row for each round, and a column for each rule set."""
 
@@ -60,7 +65,7 @@ def report(contents: Contents) -> None:
     print(f"Measured: the opener's share of {games:,} games, with its 95% interval\n")
     print_table(
         {
-            game: f"{tally.value:.3f} ± {1.96 * sqrt(tally.value * (1 - tally.value) / games):.3f}"
+            game: f"{tally.value:.3f} ± {margin(tally.value, games):.3f}"
             for game, tally in contents.measured.items()
         }
     )
