@@ -1,20 +1,24 @@
 """The loop of training: play a round at every table, then learn from it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from dicewise._errors import InputError
 from dicewise._seeds import derive_seed
 from dicewise.agents._neural._features import Floats
 from dicewise.agents._neural._menu import CHOICES
-from dicewise.agents._neural._network import forecast, forecaster_shapes, thinker_shapes
+from dicewise.agents._neural._network import Layers, forecast, forecaster_shapes, thinker_shapes
 from dicewise.agents._neural._weights import Weights, load_weights
 from dicewise.michigan import MICHIGAN
 from dicewise.michigan.batch._compiled import Games, new_games
 from dicewise.michigan.batch._kernels import Bytes, Flags, Numbers
 from dicewise.michigan.batch._position import LOG, NOBODY
 from dicewise.training import _kernels
+from dicewise.training._champion import champion_mover
+from dicewise.training._duel._trainer import DuelProgress, DuelTrainer
 from dicewise.training._learning import (
     Learner,
     Lesson,
@@ -27,10 +31,10 @@ from dicewise.training._learning import (
 from dicewise.training._plan import Plan
 from dicewise.training._selfplay import (
     Decisions,
-    Policy,
+    Mover,
     against_first_seat,
-    finished_policy,
     mixed_tables,
+    mover_of,
     network_policy,
     odds_policy,
     play_round,
@@ -40,6 +44,7 @@ from dicewise.training._selfplay import (
     take,
     win_rate,
 )
+from dicewise.training._sparring import Styles, odds_style
 
 # The share of moves replaced by random ones. The judge must value poor moves, so it sees more.
 _PLAYER_SLIPS, _JUDGE_SLIPS = 0.015, 0.1
@@ -59,6 +64,7 @@ class Progress(NamedTuple):
     rounds: int = 0
     steps: int = 0
     judge_steps: int = 0
+    duel: DuelProgress | None = None
 
 
 class Trainer:
@@ -75,11 +81,27 @@ class Trainer:
         if self._rival:
             self._rivals = against_first_seat(self._rival, plan.tables)
             games = new_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
-        self.progress = Progress(games, player, player, new_learner(forecaster))
+        # A judge is of use only with the player that it watched.
+        self._old_judge = start.judge if start and not plan.steps else {}
+        self._duel = DuelTrainer(plan, seed, start.guard if start else {}, _duel_rival(plan))
+        duel = self._duel.begin() if plan.duel_steps else None
+        self.progress = Progress(games, player, player, new_learner(forecaster), duel=duel)
 
     @property
     def finished(self) -> bool:
+        duel = self.progress.duel
+        return self.duelling and (duel is None or self._duel.finished(duel))
+
+    @property
+    def duelling(self) -> bool:
         return self.judging and self.progress.judge_steps >= self._plan.judge_steps
+
+    def steps_done(self) -> tuple[int, int]:
+        """The steps of every kind so far, and in all."""
+        now, plan = self.progress, self._plan
+        done = min(now.steps, plan.steps) + min(now.judge_steps, plan.judge_steps)
+        done += min(now.duel.steps, self._duel.steps) if now.duel else 0
+        return done, plan.steps + plan.judge_steps + self._duel.steps
 
     @property
     def judging(self) -> bool:
@@ -87,14 +109,25 @@ class Trainer:
 
     def weights(self) -> Weights:
         now = self.progress
-        judge = to_numpy(now.judge.average) if now.judge_steps else {}
-        return Weights(to_numpy(now.player.average), to_numpy(now.forecaster.average), judge)
+        judge = to_numpy(now.judge.average) if now.judge_steps else self._old_judge
+        player, forecaster = to_numpy(now.player.average), to_numpy(now.forecaster.average)
+        duelists = self._duel.networks(now.duel) if now.duel else {}
+        return Weights(player, forecaster, judge, **duelists)
 
     def win_rate(self) -> float:
         """The player's share of some heads-up games against its rival, or else against `odds`."""
-        player = finished_policy(self.weights().player)
-        seed = derive_seed(self._seed, "test", self.progress.rounds)
-        return win_rate(player, self._rival or odds_policy, self._plan.tables // 4, seed)
+        weights = self.weights()
+        # Of the heads-up networks, the one in training plays alone.
+        player = champion_mover(replace(weights, guard=weights.hunter or weights.guard, scout={}))
+        seed = derive_seed(self._seed, "test", self.steps_done()[0])
+        return win_rate(player, self._rival or _rival("odds"), self._plan.tables // 4, seed)
+
+    def advance_duel(self) -> float:
+        """Train the heads-up networks for a while. Return the error of their worths."""
+        assert self.progress.duel is not None
+        duel, error = self._duel.advance(self.progress.duel)
+        self.progress = self.progress._replace(duel=duel)
+        return error
 
     def advance(self) -> dict[str, float]:
         """Play and learn from one round at every table. Return the mean losses."""
@@ -119,7 +152,7 @@ class Trainer:
         # The forecaster supposes that the players are equals, so it ignores the sparring tables.
         equals = (self._rivals.seats[:, 1] == NOBODY) | self.judging | bool(self._rival)
         forecaster, results = self._settle(games, seats, weight[: len(games)] * equals, rate)
-        _kernels.deal_all(games)
+        _kernels.deal_to(games, np.arange(len(games)))
         now = now._replace(games=games, forecaster=forecaster, rounds=now.rounds + 1)
         if self.judging:
             lessons = self._judge_lessons(decisions, results, weight, rng)
@@ -210,8 +243,18 @@ def _named_weights(name: str) -> Weights:
     return load_weights(None if name == "champion" else name)
 
 
-def _rival(name: str) -> Policy:
-    return odds_policy if name == "odds" else finished_policy(_named_weights(name).player)
+def _rival(name: str) -> Mover:
+    return mover_of(odds_policy) if name == "odds" else champion_mover(_named_weights(name))
+
+
+def _duel_rival(plan: Plan) -> Layers | Styles | None:
+    if plan.against is None or not plan.duel_steps:
+        return None
+    if plan.against == "odds":
+        return odds_style()
+    if not (guard := _named_weights(plan.against).guard):
+        raise InputError(f"Duel steps need an opponent that has had some, unlike {plan.against}.")
+    return guard
 
 
 def _straight(ends: tuple[float, float], done: float) -> float:

@@ -1,6 +1,6 @@
 """Trained networks in a file: a NumPy .npz archive of plain arrays, with a format number."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +9,8 @@ import numpy as np
 from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise.agents._archive import read_archive, write_archive
+from dicewise.agents._duel._network import duelist_shapes
+from dicewise.agents._duel._scout import SCOUT_SHAPES
 from dicewise.agents._neural._network import Layers, forecaster_shapes, thinker_shapes
 
 FORMAT = 1
@@ -25,9 +27,15 @@ class Weights:
     """Values the table between rounds."""
     judge: Layers
     """Values a view in mid-round, off turn. Empty if none was trained."""
+    guard: Layers = field(default_factory=dict)
+    """Plays heads-up in the player's place, close to an equilibrium. It too may be empty."""
+    hunter: Layers = field(default_factory=dict)
+    """Takes over from the guard, against an opponent who seems to go by the odds."""
+    scout: Layers = field(default_factory=dict)
+    """Says when. Without it, the hunter never plays."""
 
     def save(self, path: StrPath) -> None:
-        networks = {"player": self.player, "forecaster": self.forecaster, "judge": self.judge}
+        networks = {network.name: getattr(self, network.name) for network in fields(self)}
         write_archive(
             path,
             FORMAT,
@@ -44,15 +52,22 @@ def load_weights(path: StrPath | None = None) -> Weights:
     if path is None:
         return _shipped()
     arrays = read_archive(path, FORMAT, _WHAT)
-    player, forecaster, judge = (
+    player, forecaster, judge, guard, hunter, scout = (
         {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-        for prefix in ("player/", "forecaster/", "judge/")
+        for prefix in (f"{network.name}/" for network in fields(Weights))
     )
     shapes = thinker_shapes(*network_size(player))
-    judge_fits = not judge or _fits(judge, shapes)
-    if not (_fits(player, shapes) and _fits(forecaster, forecaster_shapes()) and judge_fits):
+    duel_shapes = duelist_shapes(*network_size(guard))
+    if not (
+        _fits(player, shapes)
+        and _fits(forecaster, forecaster_shapes())
+        and (not judge or _fits(judge, shapes))
+        and (not guard or _fits(guard, duel_shapes))
+        and (not hunter or _fits(hunter, duel_shapes))
+        and (not scout or (hunter and _fits(scout, SCOUT_SHAPES)))
+    ):
         raise InputError(f"{path} does not hold {_WHAT}.")
-    return Weights(player, forecaster, judge)
+    return Weights(player, forecaster, judge, guard, hunter, scout)
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Self-play for two players that follows every cup at once, and deals none."""
