@@ -1,6 +1,6 @@
 """The champion against every other agent, in the arena.
 
-    python benchmarks/champion_strength.py [FOLDER] [--seed N] [--jobs N] [--share X]
+    python benchmarks/champion_strength.py [FOLDER] [--seed N] [--jobs N] [--share X] [--rows N...]
 
 FOLDER is a copy of the SoarGroup/Domains-Dice repository. Without it, `dice-pmh` is left out.
 """
@@ -32,10 +32,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=20261225)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--share", type=float, default=1, help="of the usual number of games")
+    parser.add_argument("--rows", type=int, nargs="+", help="of the table, counted from 1")
     options = parser.parse_args()
     print("| against | rules | games | wins | 95% interval | forfeits |\n" + "| --- " * 6 + "|")
-    for name, copies, rules, games in TABLES:
-        if name == PMH and not options.folder:
+    for row, (name, copies, rules, games) in enumerate(TABLES, 1):
+        if (name == PMH and not options.folder) or row not in (options.rows or [row]):
             continue
         rival = original(options.folder, name) if name == PMH else name
         result = match(
