@@ -26,7 +26,8 @@ _TELLING = 0.2
 
 @cache
 def _champion() -> ChampionAgent:
-    return ChampionAgent()
+    # The hunter's moves and estimates hold only against weak play.
+    return ChampionAgent(hunts=False)
 
 
 def chance(view: View) -> float:

@@ -27,6 +27,9 @@ class DuelTrainer:
         self._start = start or fresh_duelist(plan.duel_width, plan.blocks, self._seed)
         self._guard = Course(plan.duel_steps, (2.5e-3, 2e-5), (0.13, 0.025))
         self._hunter = Course(plan.duel_steps // 6, (1.5e-3, 5e-5), (0.04, 0.015), sparring=0.85)
+        if start:
+            # A trained guard would forget much of its play at a new one's pace.
+            self._guard = Course(plan.duel_steps, (1.5e-3, 2e-5), (0.065, 0.021))
         if rival:
             self._guard = Course(plan.duel_steps, (2e-3, 5e-5), (0.03, 0.004), rival=rival)
             self._hunter = self._hunter._replace(steps=0)
