@@ -178,8 +178,8 @@ def _advance(trainer: "Trainer", plan: Plan, diary: "Diary") -> None:
 
     before = trainer.progress
     if not trainer.duelling:
-        losses, steps = trainer.advance(), trainer.progress.steps
-        if is_time(before.steps, steps, plan.steps):
+        losses, steps = trainer.advance(), trainer.progress.schooling.steps
+        if is_time(before.schooling.steps, steps, plan.steps):
             diary.curves.append(Mark(steps, trainer.win_rate(), **losses))
         return
     error, duel = trainer.advance_duel(), trainer.progress.duel

@@ -188,14 +188,19 @@ def _lots(games: Games, rows: Numbers, wanted: Flags) -> Iterator[tuple[Numbers,
         games["stream"][rows[some]] = lot["stream"]
 
 
+def moves_where(games: Games, wanted: Flags, mover: Mover, chosen: Numbers) -> None:
+    """Fill the wanted games' rows of `chosen`."""
+    for some, lot in _lots(games, np.arange(len(games)), wanted):
+        chosen[some] = mover(lot)
+
+
 def either(test: Callable[[Games], Flags], first: Mover, second: Mover) -> Mover:
     """One who moves as `first` in the games that pass the test, and as `second` in the rest."""
 
     def moves(games: Games) -> Numbers:
         chosen, passed = np.empty((len(games), 2), np.int64), test(games)
-        for mover, wanted in (first, passed), (second, ~passed):
-            for some, lot in _lots(games, np.arange(len(games)), wanted):
-                chosen[some] = mover(lot)
+        moves_where(games, passed, first, chosen)
+        moves_where(games, ~passed, second, chosen)
         return chosen
 
     return moves

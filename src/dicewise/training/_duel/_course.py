@@ -1,6 +1,7 @@
 """The loop of duel training: one move at every table, then a lesson from two moves before."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import jax
@@ -14,7 +15,7 @@ from dicewise.agents._duel._sheet import ENTRIES
 from dicewise.agents._neural._network import Array, Layers
 from dicewise.michigan import MICHIGAN
 from dicewise.michigan.batch._compiled import Games, new_games
-from dicewise.michigan.batch._kernels import Flags
+from dicewise.michigan.batch._kernels import Flags, Numbers
 from dicewise.training._duel import _standings
 from dicewise.training._duel._mix import MIX, Doubles, weights_of
 from dicewise.training._duel._play import Sheets, begin_rounds, play_turns, set_scenes
@@ -22,13 +23,17 @@ from dicewise.training._duel._slopes import Slopes, find_slopes
 from dicewise.training._duel._sparring import spar
 from dicewise.training._duel._turn import TURN, Turns
 from dicewise.training._learning import Learner, fresh_layers, new_learner, nudge
-from dicewise.training._selfplay import take
+from dicewise.training._selfplay import Mover, moves_where, take
 from dicewise.training._sparring import Styles, random_styles
 
 _CURIOSITY = 7.0
 """The curious player's logits are the worths times this."""
 _POLICY_WEIGHT = 2.0
 _WARM_UP = 30
+_CHALLENGED = 0.6
+"""The share of the self-play tables at which a challenger leads seat 0."""
+_MOVES_EACH = 8
+"""The challengers take turns to lead, for this many moves."""
 _AVERAGED = 0.1
 """The running mean looks back over this share of the lessons so far."""
 _LESSONS = 96
@@ -99,7 +104,7 @@ def _study(
 
 
 def _sheets(
-    games: Games, layers: Layers, course: Course, styles: Styles, equals: Flags
+    games: Games, layers: Layers, course: Course, styles: Styles, equals: Flags, leads: Numbers
 ) -> tuple[Sheets, Any]:
     scene = blank_scene(len(games))
     set_scenes(games, scene)
@@ -113,10 +118,12 @@ def _sheets(
         styled = np.empty((len(rows), ENTRIES), np.float32)
         spar(games, scene, rows, styles, styled)
         weights[rows] = weights_of(styled)
-    return Sheets(logits, worths, weights, curious, learns), pull_back
+    return Sheets(logits, worths, weights, curious, learns, leads), pull_back
 
 
-def stint(now: Duels, course: Course, seed: int) -> tuple[Duels, float]:
+def stint(
+    now: Duels, course: Course, seed: int, challengers: Sequence[Mover] = ()
+) -> tuple[Duels, float]:
     """Learn for a while. Also return the mean squared error of the worths."""
     count = len(now.games)
     rows, shares, mixes = np.arange(count), _standings.practice_shares(), np.zeros(2, MIX)
@@ -132,6 +139,7 @@ def stint(now: Duels, course: Course, seed: int) -> tuple[Duels, float]:
     if isinstance(course.rival, Styles):
         styles = Styles(*(np.repeat(part, count, axis=0) for part in course.rival))
     equals = rows >= count * (1 if course.rival else course.sparring)
+    challenged = count - rows <= _CHALLENGED * equals.sum()
     waiting: deque[tuple[Games, Sheets, Any]] = deque()
     errors = []
     moves = min(_LESSONS, -(-course.steps // count) - lessons) + 2
@@ -139,7 +147,11 @@ def stint(now: Duels, course: Course, seed: int) -> tuple[Duels, float]:
         done = lessons * count / course.steps
         entropy = course.entropy[0] * (course.entropy[1] / course.entropy[0]) ** done
         begin_rounds(games, turns[move % 4], ended, shares)
-        sheets, pull_back = _sheets(games, learner.layers, course, styles, equals)
+        leads = np.zeros((count, 2), np.int64)
+        if challengers:
+            challenger = challengers[lessons // _MOVES_EACH % len(challengers)]
+            moves_where(games, challenged & (games["turn"] == 0), challenger, leads)
+        sheets, pull_back = _sheets(games, learner.layers, course, styles, equals, leads)
         waiting.append((take(games, rows), sheets, pull_back))
         play_turns(games, sheets, chances, mixes, turns[move % 4], turns[(move + 1) % 4], ended)
         if len(waiting) < 3:

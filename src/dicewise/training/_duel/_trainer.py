@@ -1,5 +1,6 @@
 """The two courses of a run: first the guard's, then the hunter's, which starts from the guard."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dicewise._seeds import derive_seed
@@ -8,6 +9,7 @@ from dicewise.training._duel._course import Course, Duels, fresh_duelist, new_du
 from dicewise.training._duel._scouting import fit_scout
 from dicewise.training._learning import to_numpy
 from dicewise.training._plan import Plan
+from dicewise.training._selfplay import Mover
 from dicewise.training._sparring import Styles
 
 
@@ -18,6 +20,11 @@ class DuelProgress(NamedTuple):
     @property
     def steps(self) -> int:
         return self.guard.steps + self.hunter.steps
+
+    @property
+    def latest(self) -> Layers:
+        """The running mean of the network that is in training."""
+        return (self.hunter if self.hunter.lessons else self.guard).learner.average
 
 
 class DuelTrainer:
@@ -51,13 +58,15 @@ class DuelTrainer:
             self._scout = self._scout or fit_scout(networks["guard"], 8 * self._tables, self._seed)
         return networks | {"scout": self._scout}
 
-    def advance(self, now: DuelProgress) -> tuple[DuelProgress, float]:
+    def advance(
+        self, now: DuelProgress, challengers: Sequence[Mover]
+    ) -> tuple[DuelProgress, float]:
         guard, hunter = now
         if guard.steps < self._guard.steps:
-            guard, error = stint(guard, self._guard, self._seed)
+            guard, error = stint(guard, self._guard, self._seed, challengers)
             return DuelProgress(guard, hunter), error
         if not hunter.lessons:
             hunter = new_duels(guard.learner.average, self._tables, derive_seed(self._seed, "hunt"))
             hunter = hunter._replace(chances=guard.chances, visits=guard.visits)
-        hunter, error = stint(hunter, self._hunter, self._seed)
+        hunter, error = stint(hunter, self._hunter, self._seed, challengers)
         return DuelProgress(guard, hunter), error

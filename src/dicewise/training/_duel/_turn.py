@@ -28,7 +28,10 @@ class Turn:
     push: int
     """The move that was followed, as `share_of` takes it."""
     drawn: float
-    """The chance of following it. Zero if the round was left here, or the move was wild."""
+    """The chance of following it. Zero if the round was left here, or the move was wild.
+
+    Infinite if a challenger chose it, so that it counts for nothing as a sample of the player.
+    """
     onward: float
     """The weight of the next position in this one's worth."""
     weight: float

@@ -1,0 +1,205 @@
+"""Learning from dealt dice: play a round at every table, then learn from it."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dicewise._seeds import derive_seed
+from dicewise.agents._neural._features import Floats
+from dicewise.agents._neural._menu import CHOICES
+from dicewise.agents._neural._network import Layers, forecast
+from dicewise.michigan import MICHIGAN
+from dicewise.michigan.batch._compiled import Games, new_games
+from dicewise.michigan.batch._kernels import Bytes, Flags, Numbers
+from dicewise.michigan.batch._position import LOG, NOBODY
+from dicewise.training import _kernels
+from dicewise.training._learning import (
+    Learner,
+    Lesson,
+    new_learner,
+    teach_forecaster,
+    teach_thinker,
+    to_numpy,
+)
+from dicewise.training._plan import Plan
+from dicewise.training._selfplay import (
+    Decisions,
+    Mover,
+    against_first_seat,
+    mixed_tables,
+    network_policy,
+    play_round,
+    sight_of,
+    sparring_partners,
+    standings,
+    take,
+)
+
+# The share of moves replaced by random ones. The judge must value poor moves, so it sees more.
+_PLAYER_SLIPS, _JUDGE_SLIPS = 0.015, 0.1
+_JUDGE_RATE = (1e-3, 3e-5)
+_LAMBDA = 0.5
+_AVERAGED = 0.04
+"""The running mean looks back over this share of the updates so far."""
+
+
+class Schooling(NamedTuple):
+    """All that changes as a player, and then its judge, learn."""
+
+    games: Games
+    player: Learner
+    judge: Learner
+    forecaster: Learner
+    rounds: int = 0
+    steps: int = 0
+    judge_steps: int = 0
+
+
+class School:
+    def __init__(self, plan: Plan, seed: int, memory: float = math.inf) -> None:
+        """The player's running mean looks back over at most `memory` steps."""
+        self._plan, self._seed, self._memory = plan, seed, memory
+        self._partners = sparring_partners(plan.tables, plan.sparring, seed)
+
+    def begin(self, player: Layers, forecaster: Layers, *, heads_up: bool) -> Schooling:
+        games = mixed_tables(self._plan.tables, self._seed)
+        if heads_up:
+            games = new_games(len(games), 2, 5, MICHIGAN, derive_seed(self._seed, "dice"))
+        learner = new_learner(player)
+        return Schooling(games, learner, learner, new_learner(forecaster))
+
+    def judging(self, now: Schooling) -> bool:
+        return now.steps >= self._plan.steps
+
+    def advance(
+        self, now: Schooling, rival: Mover | None = None
+    ) -> tuple[Schooling, dict[str, float]]:
+        """Play and learn from one round at every table. Also return the mean losses."""
+        plan, judging = self._plan, self.judging(now)
+        rivals = against_first_seat(rival, plan.tables) if rival else self._partners
+        rng = np.random.default_rng(derive_seed(self._seed, "round", now.rounds))
+        if judging:
+            done, slips = now.judge_steps / plan.judge_steps, _JUDGE_SLIPS
+            rate, acting = _straight(_JUDGE_RATE, done), now.player.average
+        else:
+            done, slips = now.steps / plan.steps, 0 if rival else _PLAYER_SLIPS
+            rate, acting = _straight(plan.learning_rate, done), now.player.layers
+        games = take(now.games, np.arange(len(now.games)))
+        seats = standings(games)
+        decisions = play_round(
+            games,
+            network_policy(to_numpy(acting)),
+            None if judging else rivals,
+            slip=lambda count: rng.random(count) < slips,
+        )
+        # Weighted so that the rounds without a slip count as all rounds would have.
+        weight = (decisions.clean / (1 - slips) ** decisions.moves_left).astype(np.float32)
+        # The forecaster supposes that the players are equals, so it ignores the sparring tables.
+        equals = (rivals.seats[:, 1] == NOBODY) | judging | bool(rival)
+        forecaster, results = _settle(now, games, seats, weight[: len(games)] * equals, rate)
+        _kernels.deal_to(games, np.arange(len(games)))
+        now = now._replace(games=games, forecaster=forecaster, rounds=now.rounds + 1)
+        if judging:
+            lessons = self._judge_lessons(decisions, results, weight, rng)
+            judge = now.judge if now.judge_steps else new_learner(now.player.average)
+            judge, figures = self._study(judge, lessons, rate, now.judge_steps)
+            now = now._replace(judge=judge, judge_steps=now.judge_steps + len(weight))
+        else:
+            mine = rivals.seats[decisions.game, decisions.position["turn"]] == NOBODY
+            lessons = self._player_lessons(decisions, results, mine, rng)
+            first, last = plan.entropy
+            entropy = first * (last / first) ** done
+            player, figures = self._study(now.player, lessons, rate, now.steps, entropy)
+            now = now._replace(player=player, steps=now.steps + int(mine.sum()))
+        return now, figures
+
+    def _study(
+        self,
+        learner: Learner,
+        lessons: Iterator[Lesson],
+        rate: float,
+        steps: int,
+        entropy: float | None = None,
+    ) -> tuple[Learner, dict[str, float]]:
+        blend = min(1.0, self._lesson_size / min(_AVERAGED * steps + 1, self._memory))
+        marks = []
+        for lesson in lessons:
+            learner, figures = teach_thinker(learner, rate, blend, lesson, entropy)
+            marks.append({name: float(value) for name, value in figures.items()})
+        return learner, {name: float(np.mean([m[name] for m in marks])) for name in marks[0]}
+
+    @property
+    def _lesson_size(self) -> int:
+        return self._plan.tables // 4
+
+    def _batches(self, wanted: Flags, rng: np.random.Generator) -> Numbers:
+        rows = rng.permutation(np.flatnonzero(wanted))
+        return np.resize(rows, (max(1, len(rows) // self._lesson_size), self._lesson_size))
+
+    def _player_lessons(
+        self, decisions: Decisions, results: Floats, mine: Flags, rng: np.random.Generator
+    ) -> Iterator[Lesson]:
+        turns = decisions.position["turn"].copy()
+        returns = _kernels.look_ahead(decisions.game, turns, decisions.value, results, _LAMBDA)
+        for rows in self._batches(mine & ~decisions.slipped, rng):
+            position = take(decisions.position, rows)
+            seats = turns[rows]
+            yield Lesson(
+                sight=sight_of(position, seats),
+                truth=_truth(position, seats),
+                choice=decisions.choice[rows],
+                chance=decisions.chance[rows],
+                result=returns[rows],
+                weight=np.float32(1),
+            )
+
+    def _judge_lessons(
+        self, decisions: Decisions, results: Floats, weight: Floats, rng: np.random.Generator
+    ) -> Iterator[Lesson]:
+        for rows in self._batches(decisions.clean, rng):
+            position, seats = take(decisions.position, rows), np.empty(len(rows), np.int8)
+            position["stream"] = rng.bit_generator.random_raw(len(rows))
+            _kernels.pick_onlookers(position, seats)
+            truth = _truth(position, seats)
+            # A push is judged before its re-roll is seen, so the judge must meet empty cups.
+            last = np.arange(len(rows)), (position["moves"] - 1) % LOG
+            pushed = (position["log_seat"][last] == seats) & (position["log_push"][last] > 0)
+            unseen = pushed & (position["moves"] > 0) & (rng.random(len(rows)) < 0.7)
+            position["cups"][unseen, seats[unseen]] = 0
+            zeros = np.zeros_like(rows)
+            result = results[decisions.game[rows], seats]
+            yield Lesson(sight_of(position, seats), truth, zeros, zeros, result, weight[rows])
+
+
+def _settle(
+    now: Schooling, games: Games, seats: Floats, weight: Floats, rate: float
+) -> tuple[Learner, Floats]:
+    """Each seat's result in the round just played, and the forecaster after seeing it."""
+    learner = now.forecaster
+    layers = to_numpy(learner.layers)
+    before, stakes = _forecast_by_size(layers, seats, games["players"])
+    after, _ = _forecast_by_size(layers, standings(games), games["players"])
+    blend = min(1.0, 1 / (_AVERAGED * (now.rounds + 1)))
+    learner, _ = teach_forecaster(learner, rate, blend, seats, after, weight)
+    return learner, (after - before) / stakes
+
+
+def _straight(ends: tuple[float, float], done: float) -> float:
+    return ends[0] + done * (ends[1] - ends[0])
+
+
+def _truth(games: Games, seats: Bytes) -> Floats:
+    truth = np.empty((len(games), CHOICES), np.float32)
+    _kernels.lift_cups(games, seats, truth)
+    return truth
+
+
+def _forecast_by_size(layers: Any, seats: Floats, players: Bytes) -> tuple[Floats, Floats]:
+    """Forecasts for a mix of tables, without the work of their empty seats."""
+    chances, stakes = np.zeros(seats.shape[:2], np.float32), np.ones(seats.shape[:2], np.float32)
+    for size in np.unique(players):
+        rows = players == size
+        chances[rows, :size], stakes[rows, :size] = forecast(layers, seats[rows, :size])
+    return chances, stakes
