@@ -20,7 +20,7 @@ from dicewise.training._duel._course import fresh_duelist
 from dicewise.training._duel._cups import FIRST_CUP, PRIOR, TALLY
 from dicewise.training._duel._dealt import duel_mover
 from dicewise.training._duel._mix import MIX
-from dicewise.training._duel._play import Sheets, play_turns
+from dicewise.training._duel._play import _DOUBT, _LED, _TREMBLE, Sheets, play_turns
 from dicewise.training._duel._slopes import _STRAY, Slopes, find_slopes
 from dicewise.training._duel._turn import TURN
 
@@ -62,34 +62,28 @@ def mix_for(state, cup, logits):
 class Table:
     """A position with random sheets and beliefs, after one turn of training's play."""
 
-    def __init__(self, state, shunned=()):
+    def __init__(self, state, shunned=(), lead=CHALLENGE, copies=1):
         rng = np.random.default_rng(1)
         self.state, self.me, self.other = state, state.turn, 1 - state.turn
         self.logits, self.worths = rng.normal(0, 0.7, (2, ENTRIES)).astype(np.float32)
         self.logits[list(shunned)] = -30
-        self.turns, self.after = np.zeros((2, 1), TURN)
+        self.turns, self.after = np.zeros((2, copies), TURN)
         self.beliefs = [rng.dirichlet(np.ones(len(cups_of(state, seat)))) for seat in (0, 1)]
         for seat, belief in enumerate(self.beliefs):
-            self.turns["beliefs"][0, seat, : len(belief)] = belief
-        weights = np.exp(self.logits[None])
-        rows = self.logits[None], self.worths[None], weights, weights.copy()
+            self.turns["beliefs"][:, seat, : len(belief)] = belief
+        weights = np.exp(self.logits)
+        rows = [np.tile(row, (copies, 1)) for row in (self.logits, self.worths, weights, weights)]
         # As in training, where all but the weights come straight from JAX.
         for sheet in rows[0], rows[1], rows[3]:
             sheet.flags.writeable = False
-        self.sheets, self.mixes = Sheets(*rows, np.ones(1, bool)), np.zeros(2, MIX)
+        self.sheets = Sheets(*rows, np.ones(copies, bool), np.tile([lead, 0], (copies, 1)))
+        self.games, self.mixes = tables_at(state, copies), np.zeros(2, MIX)
 
         dice = np.indices(_standings.SHAPE)[2:4]
         # With chances linear in the dice, a call is worth the dice that it gains.
         chances = 0.5 + (dice[0] - dice[1]) / 20
-        play_turns(
-            tables_at(state),
-            self.sheets,
-            chances,
-            self.mixes,
-            self.turns,
-            self.after,
-            np.ones(1, bool),
-        )
+        ended = np.ones(copies, bool)
+        play_turns(self.games, self.sheets, chances, self.mixes, self.turns, self.after, ended)
 
     def call_result(self, call, mine, theirs):
         """The caller's gain in dice, by the reference rules."""
@@ -134,19 +128,49 @@ def test_a_position_is_valued_for_every_cup_of_both_players(state):
     assert table.turns["called_worth"][0, : len(theirs)] == pytest.approx(called, abs=1e-5)
 
 
+def number_of(bid):
+    return FIRST_BID + 6 * (bid.count - 1) + bid.face - 1
+
+
 def test_a_bid_changes_beliefs_by_bayes_rule():
-    cups = cups_of(START, 0)
-    moves = [item for cup in cups for item in entries_for(START, cup).items()]
-    table = Table(START, [own for move, (own, *_) in moves if move == Pass() or move.push])
-    turn = table.turns[0]
-    assert turn["drawn"] > 0
-    assert turn["push"] == 0
-    bid = Bid(turn["needed"], turn["face"])
-    shares = [mix_for(START, cup, table.logits).get(bid, 0) for cup in cups]
-    joint = table.beliefs[0] * shares
-    assert table.after["beliefs"][0, 0, : len(joint)] == pytest.approx(
-        joint / joint.sum(), abs=1e-6
-    )
+    table, cups = Table(START, copies=40), cups_of(START, 0)
+    turns = table.turns
+    rows = np.flatnonzero((turns["drawn"] > 0) & (turns["face"] > 0) & (turns["push"] == 0))
+    assert len(rows) > 5
+    for row in rows:
+        bid = Bid(turns["needed"][row], turns["face"][row])
+        shares = np.array([mix_for(START, cup, table.logits).get(bid, 0) for cup in cups])
+        # Here the curious player has the same mix.
+        joint = table.beliefs[0] * ((1 + _TREMBLE) * shares + _DOUBT)
+        found = table.after["beliefs"][row, 0, : len(joint)]
+        assert found == pytest.approx(joint / joint.sum(), abs=1e-6)
+
+
+def test_a_challengers_bid_is_followed_though_the_network_would_never_make_it():
+    bid, cups = Bid(3, 1), cups_of(START, 0)
+    shunned = [entries_for(START, cup)[bid][0] for cup in cups]
+    table = Table(START, shunned, number_of(bid), copies=2000)
+    led = np.isinf(table.turns["drawn"])
+    assert led.mean() == pytest.approx(_LED, abs=0.04)
+    assert set(table.games[led][["count", "face", "turn"]].tolist()) == {(3, 1, 1)}
+    # It says nothing of the bidder's cup.
+    found = table.after["beliefs"][led.argmax(), 0, : len(cups)]
+    assert found == pytest.approx(table.beliefs[0], abs=1e-6)
+
+
+@pytest.mark.parametrize("lead", [CHALLENGE, PASS, number_of(Bid(3, 1))])
+def test_the_moves_followed_are_weighted_to_stand_for_the_networks_own(lead):
+    state = ROUNDS["after a bid"]
+    table = Table(state, lead=lead, copies=8000)
+    mixes = [mix_for(state, cup, table.logits) for cup in cups_of(state, 1)]
+    weights = table.turns["weight"] * table.turns["onward"]
+    for face in 1, 4, 6:
+        shares = [
+            sum(share for move, share in mix.items() if isinstance(move, Bid) and move.face == face)
+            for mix in mixes
+        ]
+        found = np.mean(weights * (table.turns["face"] == face))
+        assert found == pytest.approx(table.beliefs[1] @ shares, rel=0.15)
 
 
 @each_round

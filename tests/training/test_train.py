@@ -13,10 +13,12 @@ from dicewise.agents._neural._habits import position_with_notes
 from dicewise.agents._neural._weights import load_weights
 from dicewise.arena import match
 from dicewise.training import Plan, _run, train
+from dicewise.training._challenger import Challenger
 from dicewise.training._champion import champion_mover
 from dicewise.training._duel._course import fresh_duelist
 from dicewise.training._duel._dealt import duel_mover
 from dicewise.training._selfplay import mover_of, odds_policy, win_rate
+from dicewise.training._trainer import Trainer
 
 # One size of network and of lesson, so that JAX compiles each step once.
 SMALL = Plan(steps=6000, judge_steps=3000, width=16, blocks=1, tables=512)
@@ -62,6 +64,15 @@ def test_a_few_seconds_of_duels_beat_the_untrained_guard_and_keep_the_rest(tmp_p
     assert weights.scout["habits"].any()
     with (tmp_path / "run" / "duel-curves.csv").open() as file:
         assert {row["network"] for row in csv.DictReader(file)} == {"guard", "hunter"}
+
+
+def test_the_challenger_learns_to_beat_the_network_that_it_is_given():
+    guard, untrained = fresh_duelist(16, 1, seed=1), Trainer(SMALL, seed=1).weights()
+    challenger = Challenger(SMALL, seed=1)
+    before = challenger.begin(untrained.player, untrained.forecaster)
+    after = challenger.advance(before, guard, steps=20_000)
+    first, last = (win_rate(c.movers()[0], duel_mover(guard), 1000, 2) for c in (before, after))
+    assert 1 - last < (1 - first) / 2
 
 
 @pytest.mark.parametrize(
