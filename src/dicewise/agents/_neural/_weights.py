@@ -28,7 +28,7 @@ class Weights:
     judge: Layers
     """Values a view in mid-round, off turn. Empty if none was trained."""
     guard: Layers = field(default_factory=dict)
-    """Plays heads-up in the player's place, close to an equilibrium. It too may be empty."""
+    """Plays heads-up in the player's place, with no regard to habits. It too may be empty."""
     hunter: Layers = field(default_factory=dict)
     """Takes over from the guard, against an opponent who seems to go by the odds."""
     scout: Layers = field(default_factory=dict)
