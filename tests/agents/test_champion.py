@@ -114,9 +114,6 @@ def test_a_file_of_weights_takes_a_seat_by_name(cli):
     [
         ({"format": np.array(2)}, "from a newer dicewise"),
         ({"player/face0": np.zeros((2, 2), np.float32)}, "does not hold weights"),
-        ({"guard/bids": np.zeros((2, 2), np.float32)}, "does not hold weights"),
-        ({"hunter/extra": np.zeros(2, np.float32)}, "does not hold weights"),
-        ({"scout/habits": np.full((10, 2), np.nan, np.float32)}, "does not hold weights"),
         ({"player/calls_bias": np.array([print], object)}, "does not hold weights"),
     ],
 )

@@ -13,16 +13,10 @@ from dicewise.agents._neural._habits import position_with_notes
 from dicewise.agents._neural._weights import load_weights
 from dicewise.arena import match
 from dicewise.training import Plan, _run, train
-from dicewise.training._challenger import Challenger
-from dicewise.training._champion import champion_mover
-from dicewise.training._duel._course import fresh_duelist
-from dicewise.training._duel._dealt import duel_mover
-from dicewise.training._selfplay import mover_of, odds_policy, win_rate
-from dicewise.training._trainer import Trainer
+from dicewise.training._selfplay import finished_policy, odds_policy, win_rate
 
 # One size of network and of lesson, so that JAX compiles each step once.
 SMALL = Plan(steps=6000, judge_steps=3000, width=16, blocks=1, tables=512)
-DUELS = replace(SMALL, steps=0, judge_steps=0, duel_steps=7000, duel_width=16)
 
 
 class StopError(Exception):
@@ -37,10 +31,9 @@ def arrays(run):
 def test_a_few_seconds_of_self_play_beat_the_untrained_network(tmp_path):
     untrained = train(tmp_path / "none", replace(SMALL, steps=0, judge_steps=0), seed=1)
     trained = train(tmp_path / "some", replace(SMALL, steps=100_000), seed=1)
-    before, after = (champion_mover(load_weights(r.weights)) for r in (untrained, trained))
+    before, after = (finished_policy(load_weights(r.weights).player) for r in (untrained, trained))
     assert win_rate(after, before, 500, seed=2) > 0.8
-    odds = mover_of(odds_policy)
-    assert win_rate(after, odds, 500, seed=2) > win_rate(before, odds, 500, seed=2)
+    assert win_rate(after, odds_policy, 500, seed=2) > win_rate(before, odds_policy, 500, seed=2)
 
     with (tmp_path / "some" / "curves.csv").open() as file:
         steps = [int(row["steps"]) for row in csv.DictReader(file)]
@@ -51,52 +44,20 @@ def test_a_few_seconds_of_self_play_beat_the_untrained_network(tmp_path):
     assert (result.agents[0].forfeits, result.agents[0].win_rate > 0.5) == (0, True)
 
 
-def test_a_few_seconds_of_duels_beat_the_untrained_guard_and_keep_the_rest(tmp_path):
-    plan = replace(DUELS, duel_steps=40_000)
-    shipped = replace(load_weights(), guard={}, hunter={}, scout={})
-    shipped.save(start := tmp_path / "start.npz")
-    run = train(tmp_path / "run", replace(plan, start=str(start)), seed=1)
-    weights = load_weights(run.weights)
-    before = duel_mover(fresh_duelist(plan.duel_width, plan.blocks, seed=1))
-    for layers in weights.guard, weights.hunter:
-        assert win_rate(duel_mover(layers), before, 300, seed=2) > 0.9
-    np.testing.assert_equal((weights.player, weights.judge), (shipped.player, shipped.judge))
-    assert weights.scout["habits"].any()
-    with (tmp_path / "run" / "duel-curves.csv").open() as file:
-        assert {row["network"] for row in csv.DictReader(file)} == {"guard", "hunter"}
-
-
-def test_the_challenger_learns_to_beat_the_network_that_it_is_given():
-    guard, untrained = fresh_duelist(16, 1, seed=1), Trainer(SMALL, seed=1).weights()
-    challenger = Challenger(SMALL, seed=1)
-    before = challenger.begin(untrained.player, untrained.forecaster)
-    after = challenger.advance(before, guard, steps=20_000)
-    first, last = (win_rate(c.movers()[0], duel_mover(guard), 1000, 2) for c in (before, after))
-    assert 1 - last < (1 - first) / 2
-
-
-@pytest.mark.parametrize(
-    ("plan", "stop_at"),
-    [(SMALL, 2000), (SMALL, 7000), (DUELS, 1)],
-    ids=["the player", "the judge", "the guard"],
-)
-def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatch, plan, stop_at):
+@pytest.mark.parametrize("stop_at", [2000, 7000], ids=["the player", "the judge"])
+def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatch, stop_at):
     def stop(done, total):
         if done >= stop_at:
             raise StopError
 
-    whole = train(tmp_path / "whole", plan, seed=3)
+    whole = train(tmp_path / "whole", SMALL, seed=3)
     monkeypatch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(StopError):
-        train(tmp_path / "broken", plan, seed=3, progress=stop)
+        train(tmp_path / "broken", SMALL, seed=3, progress=stop)
     reports = []
-    resumed = train(tmp_path / "broken", plan, progress=lambda done, _: reports.append(done))
+    resumed = train(tmp_path / "broken", SMALL, progress=lambda done, _: reports.append(done))
     assert reports[0] > stop_at
-    assert (resumed.seed, resumed.curves, resumed.duel_curves) == (
-        3,
-        whole.curves,
-        whole.duel_curves,
-    )
+    assert (resumed.seed, resumed.curves) == (3, whole.curves)
     np.testing.assert_equal(arrays(resumed), arrays(whole))
 
 
@@ -112,20 +73,10 @@ def test_a_folder_keeps_to_its_own_settings(tmp_path):
         train(tmp_path, plan)
 
 
-def test_duel_steps_need_an_opponent_with_a_guard(tmp_path):
-    replace(load_weights(), guard={}, hunter={}, scout={}).save(path := tmp_path / "plain.npz")
-    with pytest.raises(InputError, match="need an opponent that has had some"):
-        train(tmp_path / "run", replace(DUELS, against=str(path)))
-
-
-@pytest.mark.parametrize(
-    ("steps", "name"),
-    [(["--steps=60000"], "curves"), (["--steps=0", "--duel-steps=60000"], "duel_curves")],
-)
-def test_the_command_trains_against_a_fixed_player(cli, tmp_path, steps, name):
-    size = "--width=16", "--duel-width=16", "--blocks=1", "--tables=512", "--judge-steps=0"
-    done = cli("train", tmp_path, "--against=odds", *steps, *size, "--seed=1", "--json")
-    curves = json.loads(done.stdout)[name]
+def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
+    size = "--width=16", "--blocks=1", "--tables=512", "--judge-steps=0"
+    done = cli("train", tmp_path, "--against=odds", "--steps=60000", *size, "--seed=1", "--json")
+    curves = json.loads(done.stdout)["curves"]
     assert curves[-1]["win_rate"] > curves[0]["win_rate"] + 0.2
 
 
@@ -136,7 +87,6 @@ def test_the_command_trains_against_a_fixed_player(cli, tmp_path, steps, name):
         (["--entropy", 0, 0.1], "The entropy is two numbers above 0"),
         (["--sparring", "nan"], "sparring tables is 0 to 1"),
         (["--width", 9999], "The width must be 4 to 512"),
-        (["--duel-width", 1], "The duel width must be 4 to 512"),
         (["--against", "nobody"], "nobody"),
     ],
 )

@@ -1,4 +1,4 @@
-"""`champion`: networks trained by self-play, with solved endgames."""
+"""`champion`: a network trained by self-play, with solved endgames."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -9,8 +9,6 @@ import numpy as np
 from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise.agents._agent import BaseAgent
-from dicewise.agents._duel._network import Weighing, weigh
-from dicewise.agents._duel._scout import is_prey
 from dicewise.agents._endgame import Advice, endgame_advice, endgame_chance
 from dicewise.agents._neural._features import SEAT_FEATURES, Sight, blank_sight, look, size_up
 from dicewise.agents._neural._habits import position_with_notes
@@ -20,7 +18,7 @@ from dicewise.agents._neural._weights import load_weights
 from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
 from dicewise.michigan.batch import _position as rules
 from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
-from dicewise.michigan.batch._position import NOTES, Position, faces_of, tally_of
+from dicewise.michigan.batch._position import Position, faces_of, tally_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,22 +52,16 @@ class Assessment:
 class ChampionAgent(BaseAgent):
     """The strongest built-in player. `weights` may name a file from `dicewise train`.
 
-    With `endgames`, the smallest rounds are played from their equilibria, and not by a network.
-    With `hunts`, it leaves its guarded heads-up play to prey on an opponent who goes by the odds.
+    With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
     Its chances of winning are estimates, which suppose that everyone plays on as it would.
     """
 
     def __init__(
-        self,
-        seed: int | None = None,
-        *,
-        weights: StrPath | None = None,
-        endgames: bool = True,
-        hunts: bool = True,
+        self, seed: int | None = None, *, weights: StrPath | None = None, endgames: bool = True
     ) -> None:
         super().__init__(seed)
         self._weights = load_weights(weights)
-        self._endgames, self._hunts = endgames, hunts
+        self._endgames = endgames
 
     def act(self, view: View) -> Move:
         moves = self._mix(view, self._advice(view))
@@ -96,13 +88,11 @@ class ChampionAgent(BaseAgent):
             if advice := self._advice(view):
                 return advice.chances[move]
         game = position_with_notes(view)
-        if isinstance(move, Forfeit):
-            return self._after_losing(game, view.seat, view.seat)
-        estimate = self._duel_estimate(view, game, move)
         if isinstance(move, Challenge | Exact):
-            return self._after_call(view, game, move, estimate)
-        if estimate is not None:
-            return estimate
+            return self._after_call(view, game, move)
+        if isinstance(move, Forfeit):
+            rules.lose_die(game, view.seat)
+            return self._between_rounds(game, view.seat)[0]
         if isinstance(move, Bid):
             rules.make_bid(game, move.count, move.face, tally_of(move.push))
         else:
@@ -111,30 +101,6 @@ class ChampionAgent(BaseAgent):
 
     def _advice(self, view: View) -> Advice | None:
         return endgame_advice(view) if self._endgames else None
-
-    def _duel(self, view: View, game: Position) -> Weighing | None:
-        weights = self._weights
-        if len(view.seats_in) > 2 or not weights.guard:
-            return None
-        start = NOTES * view.seat_after(view.seat)
-        notes = np.array(game.notes[start : start + NOTES])
-        hunting = self._hunts and weights.scout and is_prey(weights.scout, notes)
-        return weigh(weights.hunter if hunting else weights.guard, game)
-
-    def _duel_estimate(self, view: View, game: Position, move: Move) -> float | None:
-        """None unless two are left, and the move is one that their network weighs."""
-        duel = self._duel(view, game)
-        if duel is None or move not in duel.moves:
-            return None
-        losers = view.seat_after(view.seat), view.seat
-        won, lost = (self._after_losing(game, loser, view.seat) for loser in losers)
-        worth = float(duel.worths[duel.moves.index(move)])
-        return min(max((won + lost + worth * (won - lost)) / 2, 0.0), 1.0)
-
-    def _after_losing(self, game: Position, loser: int, seat: int) -> float:
-        after = replace(game, dice=list(game.dice))
-        rules.lose_die(after, loser)
-        return self._between_rounds(after, seat)[0]
 
     def _waiting(self, view: View) -> float:
         if self._endgames and (solved := endgame_chance(view)) is not None:
@@ -150,16 +116,12 @@ class ChampionAgent(BaseAgent):
         if advice:
             return {move: share for move, share in advice.probabilities.items() if share}
         game = position_with_notes(view)
-        if duel := self._duel(view, game):
-            return duel.mix()
         chances = mix(self._weights.player, _sight(game, view.seat))[0].astype(float)
         chances /= chances.sum()
         choices: Sequence[int] = np.flatnonzero(chances).tolist()
         return {_move(view, game, choice): float(chances[choice]) for choice in choices}
 
-    def _after_call(
-        self, view: View, game: Position, call: Challenge | Exact, estimate: float | None
-    ) -> float:
+    def _after_call(self, view: View, game: Position, call: Challenge | Exact) -> float:
         right, wrong = deepcopy(game), deepcopy(game)
         if isinstance(call, Exact):
             choice = EXACT
@@ -171,8 +133,6 @@ class ChampionAgent(BaseAgent):
             rules.settle_challenge(wrong, choice, True)
         belief = float(think(self._weights.player, _sight(game, view.seat)).belief[0, choice])
         if_right, if_wrong = (self._between_rounds(g, view.seat)[0] for g in (right, wrong))
-        if estimate is not None and 0 < belief < 1:
-            return min(max(estimate, if_wrong), if_right)
         return belief * if_right + (1 - belief) * if_wrong
 
     def _off_turn(self, view: View, game: Position) -> float:

@@ -26,8 +26,7 @@ _TELLING = 0.2
 
 @cache
 def _champion() -> ChampionAgent:
-    # The hunter's moves and estimates hold only against weak play.
-    return ChampionAgent(hunts=False)
+    return ChampionAgent()
 
 
 def chance(view: View) -> float:

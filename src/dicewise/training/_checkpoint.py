@@ -11,7 +11,7 @@ import numpy as np
 from dicewise._errors import InputError
 from dicewise.agents._archive import Arrays, read_archive, write_archive
 from dicewise.training._plan import Plan
-from dicewise.training._run import DuelMark, Mark
+from dicewise.training._run import Mark
 from dicewise.training._trainer import Progress
 
 FORMAT = 1
@@ -23,12 +23,10 @@ class Diary(NamedTuple):
     seed: int
     core_hours: float
     curves: list[Mark]
-    duel_curves: list[DuelMark]
 
 
 def write_checkpoint(path: Path, plan: Plan, diary: Diary, progress: Progress) -> None:
-    curves = {name: list(map(asdict, getattr(diary, name))) for name in ("curves", "duel_curves")}
-    notes = diary._asdict() | curves | {"plan": asdict(plan)}
+    notes = diary._asdict() | {"plan": asdict(plan), "curves": list(map(asdict, diary.curves))}
     arrays = {str(n): np.asarray(leaf) for n, leaf in enumerate(jax.tree.leaves(progress))}
     write_archive(path, FORMAT, arrays | {"notes": np.array(json.dumps(notes))})
 
@@ -39,9 +37,8 @@ def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Ar
     try:
         notes = json.loads(str(arrays["notes"]))
         curves = [Mark(**mark) for mark in notes["curves"]]
-        duel_curves = [DuelMark(**mark) for mark in notes.get("duel_curves", [])]
-        diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves, duel_curves)
-        stored = asdict(Plan()) | notes["plan"] | {"seed": diary.seed}
+        diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves)
+        stored = notes["plan"] | {"seed": diary.seed}
     except (KeyError, TypeError, ValueError):
         raise _damaged(path) from None
     asked = asdict(plan) | {"seed": diary.seed if seed is None else seed}

@@ -70,10 +70,10 @@ def lift_cups(games: Games, seats: NDArray[np.int8], truth: Floats) -> None:
 
 
 @kernel
-def choose(games: Games, chances: Floats, choices: Numbers) -> None:
-    """Draw a choice for each game."""
-    for n in range(len(games)):
-        left = (draw(games[n], 1 << 16) + 0.5) / (1 << 16)
+def choose(games: Games, rows: Numbers, chances: Floats, choices: Numbers) -> None:
+    """Draw a choice for each of these games."""
+    for n in range(len(rows)):
+        left = (draw(games[rows[n]], 1 << 16) + 0.5) / (1 << 16)
         for choice in range(chances.shape[1]):
             if chances[n, choice] > 0 and left > 0:
                 choices[n] = choice
@@ -96,20 +96,12 @@ def _slip(game: Position, move: int) -> tuple[int, int]:
 
 
 @kernel
-def spell_out(games: Games, choices: Numbers, moves: Numbers) -> None:
-    """Turn each choice from the menu into a move and a push."""
-    for row in range(len(games)):
-        move, push = choices[row], 0
-        if move >= FIRST_BID:
-            count, face, push = bid_for(games[row], move)
-            move = FIRST_BID + 6 * (count - 1) + face - 1
-        moves[row, 0], moves[row, 1] = move, push
-
-
-@kernel
-def make_moves(games: Games, rows: Numbers, moves: Numbers, slips: Flags, ended: Flags) -> None:
+def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, ended: Flags) -> None:
     for n in range(len(rows)):
-        game, move, push = games[rows[n]], moves[n, 0], moves[n, 1]
+        game, move, push = games[rows[n]], choices[n], 0
+        if move >= FIRST_BID:
+            count, face, push = bid_for(game, move)
+            move = FIRST_BID + 6 * (count - 1) + face - 1
         if slips[n]:
             move, push = _slip(game, move)
         if move < PASS or move == EXACT:
@@ -130,9 +122,8 @@ def look_ahead(
 
 
 @kernel
-def deal_to(games: Games, rows: Numbers) -> None:
-    for row in rows:
-        game = games[row]
+def deal_all(games: Games) -> None:
+    for game in games:
         if game.players_in == 1:
             game.notes[:] = 0
         carry_on(game)

@@ -115,18 +115,14 @@ def _forecaster_loss(
     return (weight * loss.sum(1)).mean(), {}
 
 
-def nudge(learner: Learner, slopes: Layers, rate: Array, blend: Array) -> Learner:
-    """One step down the slopes. `blend` is its weight in the running mean."""
-    changes, optimiser = _optimiser(rate).update(slopes, learner.optimiser, learner.layers)
-    layers = optax.apply_updates(learner.layers, changes)
-    return Learner(layers, optax.incremental_update(layers, learner.average, blend), optimiser)
-
-
 def _stepper(loss: Callable[..., Any]) -> Callable[..., tuple[Learner, dict[str, Array]]]:
     @jax.jit
     def step(learner: Learner, rate: Array, blend: Array, *data: Any) -> tuple[Learner, Any]:
         slopes, figures = jax.grad(loss, has_aux=True)(learner.layers, *data)
-        return nudge(learner, slopes, rate, blend), figures
+        changes, optimiser = _optimiser(rate).update(slopes, learner.optimiser, learner.layers)
+        layers = optax.apply_updates(learner.layers, changes)
+        average = optax.incremental_update(layers, learner.average, blend)
+        return Learner(layers, average, optimiser), figures
 
     return step
 

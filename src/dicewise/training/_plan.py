@@ -17,8 +17,6 @@ class Plan:
     """Decisions for the player to learn from."""
     judge_steps: int = 1_000_000
     """Decisions for the judge to learn from, once the player is finished."""
-    duel_steps: int = 0
-    """Heads-up positions for the guard to learn from. The hunter then gets a sixth as many."""
     against: str | None = None
     """`odds`, `champion` or a weights file, to play heads-up in place of self-play."""
     start: str | None = None
@@ -29,12 +27,11 @@ class Plan:
     """In self-play, the share of the tables that seat simple players with random quirks."""
     width: int = 48
     blocks: int = 2
-    duel_width: int = 64
     tables: int = 4096
     """Games in play at once. The networks learn after each has played one round."""
 
     def __post_init__(self) -> None:
-        for name in ("steps", "judge_steps", "duel_steps"):
+        for name in ("steps", "judge_steps"):
             if getattr(self, name) < 0:
                 raise InputError(f"The number of {name.replace('_', ' ')} cannot be negative.")
         for name in ("learning_rate", "entropy"):
@@ -45,9 +42,7 @@ class Plan:
                 )
         if not 0 <= self.sparring <= 1:
             raise InputError(f"The share of sparring tables is 0 to 1, not {self.sparring}.")
-        ranges = ("width", 4, MAX_WIDTH), ("duel_width", 4, MAX_WIDTH), ("blocks", 1, MAX_BLOCKS)
+        ranges = ("width", 4, MAX_WIDTH), ("blocks", 1, MAX_BLOCKS)
         for name, low, high in (*ranges, ("tables", MIN_TABLES, MAX_TABLES)):
-            if not low <= (value := getattr(self, name)) <= high:
-                raise InputError(
-                    f"The {name.replace('_', ' ')} must be {low} to {high}, not {value}."
-                )
+            if not low <= getattr(self, name) <= high:
+                raise InputError(f"The {name} must be {low} to {high}, not {getattr(self, name)}.")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dicewise._seeds import derive_seed
 from dicewise.agents._neural._features import SEAT_FEATURES, Floats, Sight, blank_sight
+from dicewise.agents._neural._menu import CHOICES
 from dicewise.agents._neural._network import Layers, mix, softmax, think
 from dicewise.michigan import MICHIGAN, MICHIGAN_FULL
 from dicewise.michigan._rules import MAX_PLAYERS
@@ -20,8 +21,6 @@ from dicewise.training._sparring import odds_style, random_styles
 
 Policy = Callable[[Sight], tuple[Floats, Floats | float]]
 """For each row, the chance of each choice of the menu, and the value if the policy learns."""
-Mover = Callable[[Games], Numbers]
-"""For each game, a move and a push, which need not be on the menu. It may draw from the games."""
 
 # The share of the tables with each number of players, and with each number of starting dice.
 _PLAYERS = {2: 0.82, 3: 0.03, 4: 0.11, 5: 0.01, 6: 0.01, 7: 0.005, 8: 0.005, 9: 0.005, 10: 0.005}
@@ -54,14 +53,13 @@ class Rivals(NamedTuple):
 
     seats: Numbers
     """For each game and seat, which of them sits there, or NOBODY."""
-    moves: Callable[[Games, Numbers], Numbers]
-    """Like a `Mover`, given also which of them is on turn in each game."""
+    chances: Callable[[Sight, Numbers], Floats]
 
 
-def against_first_seat(mover: Mover, games: int) -> Rivals:
+def against_first_seat(policy: Policy, games: int) -> Rivals:
     seats = np.zeros((games, MAX_PLAYERS), np.int64)
     seats[:, 0] = NOBODY
-    return Rivals(seats, lambda games, _: mover(games))
+    return Rivals(seats, lambda sight, _: policy(sight)[0])
 
 
 def sparring_partners(games: int, share: float, seed: int) -> Rivals:
@@ -71,12 +69,7 @@ def sparring_partners(games: int, share: float, seed: int) -> Rivals:
     learns = rng.random(seats.shape) < 0.2
     learns[:, :2] = True, False
     learns[rng.random(games) >= share] = True
-    styles = random_styles(games, rng)
-
-    def moves(games: Games, partners: Numbers) -> Numbers:
-        return _draw_moves(games, styles.chances(sight_of(games, games["turn"]), partners))[1]
-
-    return Rivals(np.where(learns, NOBODY, seats), moves)
+    return Rivals(np.where(learns, NOBODY, seats), random_styles(games, rng).chances)
 
 
 def network_policy(layers: Layers) -> Policy:
@@ -93,19 +86,7 @@ def finished_policy(layers: Layers) -> Policy:
 
 
 def odds_policy(sight: Sight) -> tuple[Floats, float]:
-    return odds_style().policy(sight)
-
-
-def mover_of(policy: Policy) -> Mover:
-    return lambda games: _draw_moves(games, policy(sight_of(games, games["turn"]))[0])[1]
-
-
-def _draw_moves(games: Games, chances: Floats) -> tuple[Numbers, Numbers]:
-    """A choice from the menu for each game, and the same as a move and a push."""
-    choices, moves = np.empty(len(games), np.int64), np.empty((len(games), 2), np.int64)
-    _kernels.choose(games, np.ascontiguousarray(chances, np.float32), choices)
-    _kernels.spell_out(games, choices, moves)
-    return choices, moves
+    return odds_style().chances(sight, np.zeros(len(sight.table), np.int64)), 0.0
 
 
 def mixed_tables(count: int, seed: int) -> Games:
@@ -152,20 +133,20 @@ def play_round(
     rows = np.arange(len(games))
     while len(rows):
         position = take(games, rows)
-        chance, value = np.zeros((2, len(rows)), np.float32)
-        choice, moves = np.zeros_like(rows), np.empty((len(rows), 2), np.int64)
+        chances = np.empty((len(rows), CHOICES), np.float32)
+        value = np.empty(len(rows), np.float32)
         turn = position["turn"]
         rival = rivals.seats[rows, turn] if rivals else np.full(len(rows), NOBODY)
-        for some, lot in _lots(games, rows, rival == NOBODY):
-            chances, value[some] = policy(sight_of(lot, lot["turn"]))
-            choice[some], moves[some] = _draw_moves(lot, chances)
-            chance[some] = chances[np.arange(len(some)), choice[some]]
-        for some, lot in _lots(games, rows, rival != NOBODY):
+        for some, sight in _sights(position, np.flatnonzero(rival == NOBODY)):
+            chances[some], value[some] = policy(sight)
+        for some, sight in _sights(position, np.flatnonzero(rival != NOBODY)):
             assert rivals is not None
-            moves[some] = rivals.moves(lot, rival[some])
-        slipped = slip(len(rows))
+            chances[some], value[some] = rivals.chances(sight, rival[some]), 0
+        choice, slipped = np.empty_like(rows), slip(len(rows))
         ended = np.empty_like(slipped)
-        _kernels.make_moves(games, rows, moves, slipped, ended)
+        _kernels.choose(games, rows, chances, choice)
+        _kernels.make_choices(games, rows, choice, slipped, ended)
+        chance = chances[np.arange(len(rows)), choice]
         parts.append((rows, position.view(np.uint8), choice, chance, slipped, value))
         rows = rows[~ended]
     game, packed, choice, chance, slipped, value = map(np.concatenate, zip(*parts, strict=True))
@@ -178,58 +159,26 @@ def play_round(
     return Decisions(game, position, choice, chance, slipped, value, moves_left, clean)
 
 
-def _lots(games: Games, rows: Numbers, wanted: Flags) -> Iterator[tuple[Numbers, Games]]:
-    """Copies of the wanted rows' games, a few at a time. Draws from a copy count as the game's."""
-    places = np.flatnonzero(wanted)
-    for start in range(0, len(places), _ROWS_IN_CACHE):
-        some = places[start : start + _ROWS_IN_CACHE]
-        lot = take(games, rows[some])
-        yield some, lot
-        games["stream"][rows[some]] = lot["stream"]
+def _sights(games: Games, rows: Numbers) -> Iterator[tuple[Numbers, Sight]]:
+    for start in range(0, len(rows), _ROWS_IN_CACHE):
+        some = rows[start : start + _ROWS_IN_CACHE]
+        position = take(games, some)
+        yield some, sight_of(position, position["turn"])
 
 
-def moves_where(games: Games, wanted: Flags, mover: Mover, chosen: Numbers) -> None:
-    """Fill the wanted games' rows of `chosen`."""
-    for some, lot in _lots(games, np.arange(len(games)), wanted):
-        chosen[some] = mover(lot)
-
-
-def either(test: Callable[[Games], Flags], first: Mover, second: Mover) -> Mover:
-    """One who moves as `first` in the games that pass the test, and as `second` in the rest."""
-
-    def moves(games: Games) -> Numbers:
-        chosen, passed = np.empty((len(games), 2), np.int64), test(games)
-        moves_where(games, passed, first, chosen)
-        moves_where(games, ~passed, second, chosen)
-        return chosen
-
-    return moves
-
-
-def play_moves(games: Games, first: Mover, others: Mover) -> None:
-    """Play each game to the end of its round, with `first` in seat 0."""
-    mover, rows = either(lambda lot: lot["turn"] == 0, first, others), np.arange(len(games))
-    while len(rows):
-        lot, ended = take(games, rows), np.empty(len(rows), np.bool_)
-        moves = mover(lot)
-        games["stream"][rows] = lot["stream"]
-        _kernels.make_moves(games, rows, moves, np.zeros_like(ended), ended)
-        rows = rows[~ended]
-
-
-def play_out(games: Games, first: Mover, others: Mover | None = None) -> Numbers:
+def play_out(games: Games, first: Policy, others: Policy | None = None) -> Numbers:
     """Play to the end, and return the winners. Seat 0 plays `first`, and by default all do."""
     winners, rows = np.empty(len(games), np.int64), np.arange(len(games))
     while len(rows):
-        play_moves(games, first, others or first)
+        play_round(games, first, others and against_first_seat(others, len(games)))
         winners[rows] = games["turn"]
         going = np.flatnonzero(games["players_in"] > 1)
         games, rows = take(games, going), rows[going]
-        _kernels.deal_to(games, np.arange(len(games)))
+        _kernels.deal_all(games)
     return winners
 
 
-def win_rate(first: Mover, others: Mover, games: int, seed: int, players: int = 2) -> float:
+def win_rate(first: Policy, others: Policy, games: int, seed: int, players: int = 2) -> float:
     """The share of five-dice games that `first` wins."""
     winners = play_out(new_games(games, players, 5, MICHIGAN, seed), first, others)
     return float(np.mean(winners == 0))

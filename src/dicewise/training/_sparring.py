@@ -43,10 +43,6 @@ class Styles(NamedTuple):
         chances: Floats = weights / weights.sum(axis=1, keepdims=True)
         return chances
 
-    def policy(self, sight: Sight) -> tuple[Floats, float]:
-        """The first style, as a `Policy`."""
-        return self.chances(sight, np.zeros(len(sight.table), np.int64)), 0.0
-
 
 def odds_style() -> Styles:
     """The `odds` agent, whose moves are all on the menu."""
@@ -72,13 +68,6 @@ def random_styles(count: int, rng: np.random.Generator) -> Styles:
     calls[:, EXACT] = some(0.6, -0.1, 0.25)
     noise = np.exp(rng.uniform(np.log(0.002), np.log(0.08), count))
     return _styles(calls, bids, some(0.65, 0.3, 2.5), noise)
-
-
-def timid(styles: Styles) -> Styles:
-    """The same styles, but loath to bid more than the lowest legal count."""
-    bids = styles.leanings[:, FIRST_BID:].reshape(-1, 6, COUNTS, PUSHES).copy()
-    bids[:, :, 1:] = bids[:, :, :1] - 0.1
-    return _styles(styles.leanings[:, :FIRST_BID], bids, styles.trust, styles.noise)
 
 
 def _styles(calls: Array, bids: Array, trust: Array, noise: Array) -> Styles:

@@ -1,31 +1,64 @@
-"""The order of a run: the player, then its judge, and then the heads-up networks."""
+"""The loop of training: play a round at every table, then learn from it."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicewise._errors import InputError
 from dicewise._seeds import derive_seed
-from dicewise.agents._neural._network import Layers, forecaster_shapes, thinker_shapes
+from dicewise.agents._neural._features import Floats
+from dicewise.agents._neural._menu import CHOICES
+from dicewise.agents._neural._network import forecast, forecaster_shapes, thinker_shapes
 from dicewise.agents._neural._weights import Weights, load_weights
-from dicewise.training._challenger import Challenge, Challenger
-from dicewise.training._champion import champion_mover
-from dicewise.training._duel._trainer import DuelProgress, DuelTrainer
-from dicewise.training._learning import fresh_layers, to_numpy
+from dicewise.michigan import MICHIGAN
+from dicewise.michigan.batch._compiled import Games, new_games
+from dicewise.michigan.batch._kernels import Bytes, Flags, Numbers
+from dicewise.michigan.batch._position import LOG, NOBODY
+from dicewise.training import _kernels
+from dicewise.training._learning import (
+    Learner,
+    Lesson,
+    fresh_layers,
+    new_learner,
+    teach_forecaster,
+    teach_thinker,
+    to_numpy,
+)
 from dicewise.training._plan import Plan
-from dicewise.training._school import School, Schooling
-from dicewise.training._selfplay import Mover, mover_of, odds_policy, win_rate
-from dicewise.training._sparring import Styles, odds_style
+from dicewise.training._selfplay import (
+    Decisions,
+    Policy,
+    against_first_seat,
+    finished_policy,
+    mixed_tables,
+    network_policy,
+    odds_policy,
+    play_round,
+    sight_of,
+    sparring_partners,
+    standings,
+    take,
+    win_rate,
+)
+
+# The share of moves replaced by random ones. The judge must value poor moves, so it sees more.
+_PLAYER_SLIPS, _JUDGE_SLIPS = 0.015, 0.1
+_JUDGE_RATE = (1e-3, 3e-5)
+_LAMBDA = 0.5
+_AVERAGED = 0.04
+"""The running mean looks back over this share of the updates so far."""
 
 
 class Progress(NamedTuple):
     """All that changes in a run. It is a tree of arrays, so it is its own checkpoint."""
 
-    schooling: Schooling
-    duel: DuelProgress | None = None
-    challenge: Challenge | None = None
+    games: Games
+    player: Learner
+    judge: Learner
+    forecaster: Learner
+    rounds: int = 0
+    steps: int = 0
+    judge_steps: int = 0
 
 
 class Trainer:
@@ -35,87 +68,166 @@ class Trainer:
         start = None if plan.start is None else _named_weights(plan.start)
         rng = np.random.default_rng(derive_seed(seed, "layers"))
         shapes = thinker_shapes(plan.width, plan.blocks)
-        player = start.player if start else fresh_layers(shapes, rng)
+        player = new_learner(start.player if start else fresh_layers(shapes, rng))
         forecaster = start.forecaster if start else fresh_layers(forecaster_shapes(), rng)
-        # A judge is of use only with the player that it watched.
-        self._old_judge = start.judge if start and not plan.steps else {}
-        self._school, self._challenger = School(plan, seed), Challenger(plan, seed)
-        self._duel = DuelTrainer(plan, seed, start.guard if start else {}, _duel_rival(plan))
-        challenged = plan.duel_steps and not self._rival
-        self.progress = Progress(
-            self._school.begin(player, forecaster, heads_up=bool(self._rival)),
-            self._duel.begin() if plan.duel_steps else None,
-            self._challenger.begin(player, forecaster) if challenged else None,
-        )
+        games = mixed_tables(plan.tables, seed)
+        self._rivals = sparring_partners(plan.tables, plan.sparring, seed)
+        if self._rival:
+            self._rivals = against_first_seat(self._rival, plan.tables)
+            games = new_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
+        self.progress = Progress(games, player, player, new_learner(forecaster))
 
     @property
     def finished(self) -> bool:
-        duel = self.progress.duel
-        return self.duelling and (duel is None or self._duel.finished(duel))
+        return self.judging and self.progress.judge_steps >= self._plan.judge_steps
 
     @property
-    def duelling(self) -> bool:
-        now = self.progress.schooling
-        return self._school.judging(now) and now.judge_steps >= self._plan.judge_steps
-
-    def steps_done(self) -> tuple[int, int]:
-        """The steps of every kind so far, and in all."""
-        (now, duel, _), plan = self.progress, self._plan
-        done = min(now.steps, plan.steps) + min(now.judge_steps, plan.judge_steps)
-        done += min(duel.steps, self._duel.steps) if duel else 0
-        return done, plan.steps + plan.judge_steps + self._duel.steps
+    def judging(self) -> bool:
+        return self.progress.steps >= self._plan.steps
 
     def weights(self) -> Weights:
-        now, duel, _ = self.progress
-        judge = to_numpy(now.judge.average) if now.judge_steps else self._old_judge
-        player, forecaster = to_numpy(now.player.average), to_numpy(now.forecaster.average)
-        return Weights(player, forecaster, judge, **(self._duel.networks(duel) if duel else {}))
+        now = self.progress
+        judge = to_numpy(now.judge.average) if now.judge_steps else {}
+        return Weights(to_numpy(now.player.average), to_numpy(now.forecaster.average), judge)
 
     def win_rate(self) -> float:
         """The player's share of some heads-up games against its rival, or else against `odds`."""
-        weights = self.weights()
-        # Of the heads-up networks, the one in training plays alone.
-        player = champion_mover(replace(weights, guard=weights.hunter or weights.guard, scout={}))
-        seed = derive_seed(self._seed, "test", self.steps_done()[0])
-        return win_rate(player, self._rival or _rival("odds"), self._plan.tables // 4, seed)
+        player = finished_policy(self.weights().player)
+        seed = derive_seed(self._seed, "test", self.progress.rounds)
+        return win_rate(player, self._rival or odds_policy, self._plan.tables // 4, seed)
 
     def advance(self) -> dict[str, float]:
-        """Train the player or its judge for one round. Return the mean losses."""
-        schooling, figures = self._school.advance(self.progress.schooling, self._rival)
-        self.progress = self.progress._replace(schooling=schooling)
+        """Play and learn from one round at every table. Return the mean losses."""
+        now, plan = self.progress, self._plan
+        rng = np.random.default_rng(derive_seed(self._seed, "round", now.rounds))
+        if self.judging:
+            done, slips = now.judge_steps / plan.judge_steps, _JUDGE_SLIPS
+            rate, acting = _straight(_JUDGE_RATE, done), now.player.average
+        else:
+            done, slips = now.steps / plan.steps, 0 if self._rival else _PLAYER_SLIPS
+            rate, acting = _straight(plan.learning_rate, done), now.player.layers
+        games = take(now.games, np.arange(len(now.games)))
+        seats = standings(games)
+        decisions = play_round(
+            games,
+            network_policy(to_numpy(acting)),
+            None if self.judging else self._rivals,
+            slip=lambda count: rng.random(count) < slips,
+        )
+        # Weighted so that the rounds without a slip count as all rounds would have.
+        weight = (decisions.clean / (1 - slips) ** decisions.moves_left).astype(np.float32)
+        # The forecaster supposes that the players are equals, so it ignores the sparring tables.
+        equals = (self._rivals.seats[:, 1] == NOBODY) | self.judging | bool(self._rival)
+        forecaster, results = self._settle(games, seats, weight[: len(games)] * equals, rate)
+        _kernels.deal_all(games)
+        now = now._replace(games=games, forecaster=forecaster, rounds=now.rounds + 1)
+        if self.judging:
+            lessons = self._judge_lessons(decisions, results, weight, rng)
+            judge = now.judge if now.judge_steps else new_learner(now.player.average)
+            judge, figures = self._study(judge, lessons, rate, now.judge_steps)
+            now = now._replace(judge=judge, judge_steps=now.judge_steps + len(weight))
+        else:
+            mine = self._rivals.seats[decisions.game, decisions.position["turn"]] == NOBODY
+            lessons = self._player_lessons(decisions, results, mine, rng)
+            first, last = plan.entropy
+            entropy = first * (last / first) ** done
+            player, figures = self._study(now.player, lessons, rate, now.steps, entropy)
+            now = now._replace(player=player, steps=now.steps + int(mine.sum()))
+        self.progress = now
         return figures
 
-    def advance_duel(self) -> float:
-        """Train the heads-up networks for a while. Return the error of their worths."""
-        now, duel, challenge = self.progress
-        assert duel is not None
-        if challenge is None:
-            duel, error = self._duel.advance(duel, ())
-        else:
-            if not duel.steps:
-                challenge = self._challenger.begin(now.player.average, now.forecaster.average)
-            # Each meets the other as it stood, so the result does not depend on their timing.
-            with ThreadPoolExecutor(1) as pool:
-                later = pool.submit(self._challenger.advance, challenge, duel.latest, duel.steps)
-                duel, error = self._duel.advance(duel, challenge.movers())
-            challenge = later.result()
-        self.progress = Progress(now, duel, challenge)
-        return error
+    def _settle(
+        self, games: Games, seats: Floats, weight: Floats, rate: float
+    ) -> tuple[Learner, Floats]:
+        """Each seat's result in the round just played, and the forecaster after seeing it."""
+        learner = self.progress.forecaster
+        layers = to_numpy(learner.layers)
+        before, stakes = _forecast_by_size(layers, seats, games["players"])
+        after, _ = _forecast_by_size(layers, standings(games), games["players"])
+        blend = min(1.0, 1 / (_AVERAGED * (self.progress.rounds + 1)))
+        learner, _ = teach_forecaster(learner, rate, blend, seats, after, weight)
+        return learner, (after - before) / stakes
+
+    def _study(
+        self,
+        learner: Learner,
+        lessons: Iterator[Lesson],
+        rate: float,
+        steps: int,
+        entropy: float | None = None,
+    ) -> tuple[Learner, dict[str, float]]:
+        blend = min(1.0, self._lesson_size / (_AVERAGED * steps + 1))
+        marks = []
+        for lesson in lessons:
+            learner, figures = teach_thinker(learner, rate, blend, lesson, entropy)
+            marks.append({name: float(value) for name, value in figures.items()})
+        return learner, {name: float(np.mean([m[name] for m in marks])) for name in marks[0]}
+
+    @property
+    def _lesson_size(self) -> int:
+        return self._plan.tables // 4
+
+    def _batches(self, wanted: Flags, rng: np.random.Generator) -> Numbers:
+        rows = rng.permutation(np.flatnonzero(wanted))
+        return np.resize(rows, (max(1, len(rows) // self._lesson_size), self._lesson_size))
+
+    def _player_lessons(
+        self, decisions: Decisions, results: Floats, mine: Flags, rng: np.random.Generator
+    ) -> Iterator[Lesson]:
+        turns = decisions.position["turn"].copy()
+        returns = _kernels.look_ahead(decisions.game, turns, decisions.value, results, _LAMBDA)
+        for rows in self._batches(mine & ~decisions.slipped, rng):
+            position = take(decisions.position, rows)
+            seats = turns[rows]
+            yield Lesson(
+                sight=sight_of(position, seats),
+                truth=_truth(position, seats),
+                choice=decisions.choice[rows],
+                chance=decisions.chance[rows],
+                result=returns[rows],
+                weight=np.float32(1),
+            )
+
+    def _judge_lessons(
+        self, decisions: Decisions, results: Floats, weight: Floats, rng: np.random.Generator
+    ) -> Iterator[Lesson]:
+        for rows in self._batches(decisions.clean, rng):
+            position, seats = take(decisions.position, rows), np.empty(len(rows), np.int8)
+            position["stream"] = rng.bit_generator.random_raw(len(rows))
+            _kernels.pick_onlookers(position, seats)
+            truth = _truth(position, seats)
+            # A push is judged before its re-roll is seen, so the judge must meet empty cups.
+            last = np.arange(len(rows)), (position["moves"] - 1) % LOG
+            pushed = (position["log_seat"][last] == seats) & (position["log_push"][last] > 0)
+            unseen = pushed & (position["moves"] > 0) & (rng.random(len(rows)) < 0.7)
+            position["cups"][unseen, seats[unseen]] = 0
+            zeros = np.zeros_like(rows)
+            result = results[decisions.game[rows], seats]
+            yield Lesson(sight_of(position, seats), truth, zeros, zeros, result, weight[rows])
 
 
 def _named_weights(name: str) -> Weights:
     return load_weights(None if name == "champion" else name)
 
 
-def _rival(name: str) -> Mover:
-    return mover_of(odds_policy) if name == "odds" else champion_mover(_named_weights(name))
+def _rival(name: str) -> Policy:
+    return odds_policy if name == "odds" else finished_policy(_named_weights(name).player)
 
 
-def _duel_rival(plan: Plan) -> Layers | Styles | None:
-    if plan.against is None or not plan.duel_steps:
-        return None
-    if plan.against == "odds":
-        return odds_style()
-    if not (guard := _named_weights(plan.against).guard):
-        raise InputError(f"Duel steps need an opponent that has had some, unlike {plan.against}.")
-    return guard
+def _straight(ends: tuple[float, float], done: float) -> float:
+    return ends[0] + done * (ends[1] - ends[0])
+
+
+def _truth(games: Games, seats: Bytes) -> Floats:
+    truth = np.empty((len(games), CHOICES), np.float32)
+    _kernels.lift_cups(games, seats, truth)
+    return truth
+
+
+def _forecast_by_size(layers: Any, seats: Floats, players: Bytes) -> tuple[Floats, Floats]:
+    """Forecasts for a mix of tables, without the work of their empty seats."""
+    chances, stakes = np.zeros(seats.shape[:2], np.float32), np.ones(seats.shape[:2], np.float32)
+    for size in np.unique(players):
+        rows = players == size
+        chances[rows, :size], stakes[rows, :size] = forecast(layers, seats[rows, :size])
+    return chances, stakes

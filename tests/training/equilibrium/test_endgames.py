@@ -23,7 +23,7 @@ from dicewise.agents._endgame import (
 from dicewise.agents._endgame_start import before_the_deal, endgame_at
 from dicewise.agents._public_graph import Strategy
 from dicewise.michigan import Bid, Challenge, Exact, Pass, State
-from dicewise.training._selfplay import mover_of, odds_policy
+from dicewise.training._selfplay import odds_policy
 from dicewise.training.equilibrium import Endgame
 from dicewise.training.equilibrium._endgames import self_play, small_games
 from dicewise.training.equilibrium._games import michigan_graph
@@ -258,6 +258,4 @@ def test_self_play_starts_from_the_round_that_it_is_given(game):
             kept = state.hidden(state.turn) - len(move.push) if getattr(move, "push", ()) else 0
             state = state.play(move, rng.choices(FACES, k=kept))
         wins += state.winner == start.opener
-    assert self_play(game, mover_of(odds_policy), 10_000, 1).value == pytest.approx(
-        wins / games, abs=0.05
-    )
+    assert self_play(game, odds_policy, 10_000, 1).value == pytest.approx(wins / games, abs=0.05)

@@ -35,13 +35,10 @@ class Thought(NamedTuple):
     """How far the luck of the hidden dice moves that change. Only training uses it."""
 
 
-def read(layers: Layers, faces: Array, table: Array, xp: Any = np) -> tuple[Array, Array]:
-    """One small network reads every face, and trades summaries with another for the table.
-
-    It returns the outputs for each face, and those for the table.
-    """
-    rows = len(table)
-    standing = faces[:, :, IS_STANDING, None]
+def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
+    """One small network reads every face, and trades summaries with another for the table."""
+    rows = len(sight.table)
+    standing = sight.faces[:, :, IS_STANDING, None]
 
     def by_face(faces: Array, name: str) -> Array:
         return (faces.reshape(rows * 6, -1) @ layers[name]).reshape(rows, 6, -1)
@@ -49,8 +46,8 @@ def read(layers: Layers, faces: Array, table: Array, xp: Any = np) -> tuple[Arra
     def dense(inputs: Array, name: str) -> Array:
         return inputs @ layers[name] + layers[f"{name}_bias"]
 
-    table = xp.maximum(dense(table, "table0"), 0)
-    faces = xp.maximum(by_face(faces, "face0") + dense(table, "tell0")[:, None], 0)
+    table = xp.maximum(dense(sight.table, "table0"), 0)
+    faces = xp.maximum(by_face(sight.faces, "face0") + dense(table, "tell0")[:, None], 0)
     block = 1
     while f"face{block}" in layers:
         summary = xp.concatenate([table, faces.sum(1) / 3, (faces * standing).sum(1)], axis=1)
@@ -58,12 +55,7 @@ def read(layers: Layers, faces: Array, table: Array, xp: Any = np) -> tuple[Arra
         told = dense(table, f"tell{block}")[:, None]
         faces = faces + xp.maximum(by_face(faces, f"face{block}") + told, 0)
         block += 1
-    return by_face(faces, "bids") + layers["bids_bias"], dense(table, "calls")
-
-
-def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
-    rows = len(sight.table)
-    bids, calls = read(layers, sight.faces, sight.table, xp)
+    bids, calls = by_face(faces, "bids") + layers["bids_bias"], dense(table, "calls")
 
     def per_choice(part: int) -> Array:
         of_calls = calls[:, part * FIRST_BID : (part + 1) * FIRST_BID]
@@ -118,20 +110,12 @@ def softmax(logits: Array, xp: Any = np) -> Array:
 
 def thinker_shapes(width: int, blocks: int) -> dict[str, tuple[int, ...]]:
     """The shape of each array that `think` needs."""
-    outputs = 2 * PER_FACE, 2 * FIRST_BID + _LUCKS + 2
-    return reader_shapes(width, blocks, (FACE_FEATURES, TABLE_FEATURES), outputs)
-
-
-def reader_shapes(
-    width: int, blocks: int, inputs: tuple[int, int], outputs: tuple[int, int]
-) -> dict[str, tuple[int, ...]]:
-    """The same for `read`. Each pair is a number for each face, and one for the table."""
     wide = 2 * width
-    shapes = {"table0": (inputs[1], wide), "tell0": (wide, width)}
+    shapes = {"table0": (TABLE_FEATURES, wide), "tell0": (wide, width)}
     for block in range(1, blocks + 1):
         shapes |= {f"table{block}": (wide + 2 * width, wide), f"tell{block}": (wide, width)}
-    shapes |= {"bids": (width, outputs[0]), "calls": (wide, outputs[1])}
-    faces = {f"face{n}": (width if n else inputs[0], width) for n in range(blocks + 1)}
+    shapes |= {"bids": (width, 2 * PER_FACE), "calls": (wide, 2 * FIRST_BID + _LUCKS + 2)}
+    faces = {f"face{n}": (width if n else FACE_FEATURES, width) for n in range(blocks + 1)}
     return _with_biases(shapes) | faces
 
 

@@ -1,6 +1,6 @@
 """Trained networks in a file: a NumPy .npz archive of plain arrays, with a format number."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -9,8 +9,6 @@ import numpy as np
 from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise.agents._archive import read_archive, write_archive
-from dicewise.agents._duel._network import duelist_shapes
-from dicewise.agents._duel._scout import SCOUT_SHAPES
 from dicewise.agents._neural._network import Layers, forecaster_shapes, thinker_shapes
 
 FORMAT = 1
@@ -27,15 +25,9 @@ class Weights:
     """Values the table between rounds."""
     judge: Layers
     """Values a view in mid-round, off turn. Empty if none was trained."""
-    guard: Layers = field(default_factory=dict)
-    """Plays heads-up in the player's place, with no regard to habits. It too may be empty."""
-    hunter: Layers = field(default_factory=dict)
-    """Takes over from the guard, against an opponent who seems to go by the odds."""
-    scout: Layers = field(default_factory=dict)
-    """Says when. Without it, the hunter never plays."""
 
     def save(self, path: StrPath) -> None:
-        networks = {network.name: getattr(self, network.name) for network in fields(self)}
+        networks = {"player": self.player, "forecaster": self.forecaster, "judge": self.judge}
         write_archive(
             path,
             FORMAT,
@@ -52,22 +44,15 @@ def load_weights(path: StrPath | None = None) -> Weights:
     if path is None:
         return _shipped()
     arrays = read_archive(path, FORMAT, _WHAT)
-    player, forecaster, judge, guard, hunter, scout = (
+    player, forecaster, judge = (
         {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-        for prefix in (f"{network.name}/" for network in fields(Weights))
+        for prefix in ("player/", "forecaster/", "judge/")
     )
     shapes = thinker_shapes(*network_size(player))
-    duel_shapes = duelist_shapes(*network_size(guard))
-    if not (
-        _fits(player, shapes)
-        and _fits(forecaster, forecaster_shapes())
-        and (not judge or _fits(judge, shapes))
-        and (not guard or _fits(guard, duel_shapes))
-        and (not hunter or _fits(hunter, duel_shapes))
-        and (not scout or (hunter and _fits(scout, SCOUT_SHAPES)))
-    ):
+    judge_fits = not judge or _fits(judge, shapes)
+    if not (_fits(player, shapes) and _fits(forecaster, forecaster_shapes()) and judge_fits):
         raise InputError(f"{path} does not hold {_WHAT}.")
-    return Weights(player, forecaster, judge, guard, hunter, scout)
+    return Weights(player, forecaster, judge)
 
 
 @cache

@@ -28,10 +28,6 @@ def command(
             show_default="a tenth of the steps",
         ),
     ] = None,
-    duel_steps: Annotated[
-        int,
-        typer.Option(metavar="N", help="Positions for the networks that take over heads-up play."),
-    ] = _USUAL.duel_steps,
     against: Annotated[
         str | None,
         typer.Option(
@@ -58,9 +54,6 @@ def command(
     blocks: Annotated[
         int, typer.Option(metavar="N", help="Layers after the first, in a new network.")
     ] = _USUAL.blocks,
-    duel_width: Annotated[
-        int, typer.Option(metavar="N", help="The width of new heads-up networks.")
-    ] = _USUAL.duel_width,
     tables: Annotated[
         int, typer.Option(metavar="N", help="Games in play at once.")
     ] = _USUAL.tables,
@@ -71,7 +64,6 @@ def command(
     plan = Plan(
         steps=steps,
         judge_steps=steps // 10 if judge_steps is None else judge_steps,
-        duel_steps=duel_steps,
         against=against,
         start=start,
         learning_rate=learning_rate,
@@ -79,7 +71,6 @@ def command(
         sparring=sparring,
         width=width,
         blocks=blocks,
-        duel_width=duel_width,
         tables=tables,
     )
     with progress("Training") as report:

@@ -40,7 +40,7 @@ def compiled(function: _F) -> _F:
 
 
 def kernel(function: _F) -> _F:
-    return cast(_F, numba.njit(cache=True, error_model="numpy", nogil=True)(function))
+    return cast(_F, numba.njit(cache=True, error_model="numpy")(function))
 
 
 def parallel_kernel(function: _F) -> _F:

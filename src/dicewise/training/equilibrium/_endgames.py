@@ -12,8 +12,8 @@ from dicewise.agents._endgame_start import Endgame
 from dicewise.agents._public_graph import Strategy
 from dicewise.michigan._rules import MAX_DICE, RULE_SETS, rule_set
 from dicewise.michigan.batch._compiled import new_games
-from dicewise.training._kernels import deal_to
-from dicewise.training._selfplay import Mover, play_out
+from dicewise.training._kernels import deal_all
+from dicewise.training._selfplay import Policy, play_out
 from dicewise.training.equilibrium._solve import solve_round
 
 
@@ -37,15 +37,15 @@ def _target(game: Endgame) -> float | None:
     return None if usual or game.dice == (1, 1) else 0.004
 
 
-def self_play(game: Endgame, mover: Mover, games: int, seed: int) -> Measured:
-    """Play a game out from this round, many times, with one player in both seats."""
+def self_play(game: Endgame, policy: Policy, games: int, seed: int) -> Measured:
+    """Play a game out from this round, many times, with one policy in both seats."""
     batch = new_games(
         games, 2, game.starting_dice, rule_set(game.rules), derive_seed(seed, str(game))
     )
     batch["dice"][:, :2], batch["dice_in_play"], batch["turn"] = game.dice, sum(game.dice), 0
     batch["exact_used"] = sum(1 << seat for seat in (0, 1) if not game.exact[seat])
-    deal_to(batch, np.arange(games))
-    return Measured(int(np.sum(play_out(batch, mover) == 0)), games)
+    deal_all(batch)
+    return Measured(int(np.sum(play_out(batch, policy) == 0)), games)
 
 
 def build_endgames(

@@ -1,1 +1,0 @@
-"""Self-play for two players that follows every cup at once, and deals none."""
