@@ -10,6 +10,7 @@ The turns before that move are left out. The 95% margins take whole games as the
 
 import argparse
 import time
+from array import array
 from random import Random
 
 import numpy as np
@@ -21,10 +22,11 @@ from dicewise.michigan import Bid, Game, Move, SeededDice, View
 BINS = 5
 
 
-def play(
-    players: int, seed: int, seconds: list[tuple[float, float]]
-) -> list[tuple[float, bool, bool]]:
-    """For each turn that counts: the forecast, whether that seat won, and whether it slipped."""
+def play(players: int, seed: int, seconds: "array[float]") -> np.ndarray:
+    """For each turn that counts: the forecast, whether that seat won, and whether it slipped.
+
+    Records are kept in arrays, or the garbage collector's passes over them would be timed too.
+    """
     rng, champion, peer = Random(seed), ChampionAgent(seed), OddsAgent(seed)
     game = Game([""] * players, source=SeededDice(seed))
     slip_at = rng.randrange(12 * players) if rng.random() < 0.5 else -1
@@ -34,14 +36,14 @@ def play(
         view, start = game.view(seat), time.perf_counter()
         move, middle = champion.act(view), time.perf_counter()
         peer.act(view)
-        seconds.append((middle - start, time.perf_counter() - middle))
+        seconds.extend((middle - start, time.perf_counter() - middle))
         if slipped := made == slip_at:
             move = rng.choice(plausible(view))
             turns.clear()
         turns.append((champion.win_after(view, move), seat, slipped))
         game.play(move)
         made += 1
-    return [(chance, seat == game.winner, slipped) for chance, seat, slipped in turns]
+    return np.array([(chance, seat == game.winner, slipped) for chance, seat, slipped in turns])
 
 
 def plausible(view: View) -> list[Move]:
@@ -49,7 +51,7 @@ def plausible(view: View) -> list[Move]:
     return [m for m in view.legal_moves() if not isinstance(m, Bid) or m in view.legal.bids[:12]]
 
 
-def table(title: str, games: list[list[tuple[float, bool]]]) -> None:
+def table(title: str, games: list[np.ndarray]) -> None:
     for low in np.arange(BINS) / BINS:
         inside = [[t for t in game if low <= min(t[0], 0.9999) < low + 1 / BINS] for game in games]
         counts = np.array([len(game) for game in inside])
@@ -71,14 +73,14 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    seconds: list[tuple[float, float]] = []
+    seconds = array("d")
     print("| moves | forecasts | turns | mean forecast | won |\n" + "| --- " * 5 + "|")
     for players, count in (2, options.games), (4, options.games // 8):
         games = [play(players, options.seed * 10**9 + n, seconds) for n in range(count)]
         for kind, slips in ("its own", False), ("random", True):
-            turns = [[turn[:2] for turn in game if turn[2] == slips] for game in games]
+            turns = [game[game[:, 2] == slips, :2] for game in games]
             table(f"{kind}, {players} players", turns)
-    own, peer = 1000 * np.array(seconds).T
+    own, peer = 1000 * np.reshape(seconds, (-1, 2)).T
     print(
         f"A move takes {np.median(own):.2f} ms at the median, which is "
         f"{np.median(own) / np.median(peer):.1f} times that of `odds`, and "

@@ -1,7 +1,7 @@
 """Each rule by name, on dice chosen by hand."""
 
 import dataclasses
-from itertools import pairwise
+from itertools import combinations_with_replacement, pairwise
 
 import pytest
 
@@ -276,3 +276,11 @@ def test_one_die_each_has_a_move_tree_of_known_size():
         return sum(endings(state.play(move)) for move in state.view(state.turn).legal_moves())
 
     assert endings(dealt([2], [5])) == 2 * (2**12 - 1)
+
+
+def test_cups_share_their_legal_bids_so_that_a_long_run_keeps_few_objects():
+    cups = list(combinations_with_replacement(range(1, 7), 3))
+    views = [State.new(dice=3).deal([cup, (1, 2, 3)]).view(0) for cup in cups]
+    bids = [move for view in views for move in view.legal_moves() if isinstance(move, Bid)]
+    # 36 bids, each with no push, 6 pushes of one die and 21 of two.
+    assert len({id(bid) for bid in bids}) == 36 * (1 + 6 + 21)

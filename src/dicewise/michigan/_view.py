@@ -70,4 +70,10 @@ class View(Table):
 
 @lru_cache(maxsize=20_000)
 def _with_pushes(bid: Bid, cup: Dice) -> tuple[Bid, ...]:
-    return tuple(Bid(bid.count, bid.face, push) for push in all_pushes(cup))
+    return tuple(_with_push(bid.count, bid.face, push) for push in all_pushes(cup))
+
+
+@lru_cache(maxsize=40_000)
+def _with_push(count: int, face: int, push: Dice) -> Bid:
+    """Cups share these. A copy for each would make the garbage collector's pauses long."""
+    return Bid(count, face, push)
