@@ -1,6 +1,6 @@
 """The champion's solved endgames: print their tables or, with --rebuild, make them anew.
 
-A rebuild measures the larger games that a correct exact leads on to, by the champion's network
+A rebuild measures the larger games that a correct exact leads on to, by the champion
 playing itself on the batch engine. It then solves every small round, and rewrites the package's
 file. Run it whenever the champion's weights change.
 
@@ -19,7 +19,7 @@ from dicewise.agents._endgame_start import Endgame
 from dicewise.agents._neural._weights import load_weights
 from dicewise.cli._output import progress
 from dicewise.michigan._rules import RULE_SETS
-from dicewise.training._selfplay import finished_policy
+from dicewise.training._guard._policy import champion_policy
 from dicewise.training.equilibrium._endgames import build_endgames, self_play
 
 EXACTS = {(True, True): "both", (True, False): "opener", (False, True): "responder"}
@@ -81,7 +81,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.rebuild:
         started = time.process_time()
-        policy = finished_policy(load_weights(options.weights).player)
+        policy = champion_policy(load_weights(options.weights))
         measure = partial(self_play, policy=policy, games=options.games, seed=options.seed)
         with progress("Solving") as show:
             build_endgames(SHIPPED, measure, show)

@@ -84,13 +84,46 @@ def test_the_shipped_weights_are_trained():
     assert match(["champion", "odds"], games=60, seed=1).agents[0].interval[0] > 0.5
 
 
+def test_daring_shares_a_heads_up_move_between_the_guard_and_the_network():
+    def logs(view, daring):
+        options = ChampionAgent(daring=daring).assess(view).options
+        return {option.move: np.log(option.probability) for option in options}
+
+    view = State.new().deal(CUPS).view(0)
+    guard, both, network = (logs(view, daring) for daring in (0, 0.25, 1))
+    shared = guard.keys() & both.keys() & network.keys()
+    gaps = [both[move] - 0.75 * guard[move] - 0.25 * network[move] for move in shared]
+    assert (len(gaps) > 2, guard != network) == (True, True)
+    assert np.ptp(gaps) == pytest.approx(0, abs=1e-4)
+    crowded = State.new(3).deal([*CUPS, CUPS[0]]).view(0)
+    assert logs(crowded, 0) == logs(crowded, 1)
+
+
+@pytest.mark.parametrize("daring", [-0.1, 1.5, float("nan")])
+def test_daring_is_a_share(daring):
+    with pytest.raises(InputError, match="daring is 0 to 1"):
+        ChampionAgent(daring=daring)
+
+
+def test_weights_of_format_1_play_by_their_network(tmp_path):
+    with np.load(SHIPPED) as archive:
+        older = {name: array for name, array in archive.items() if not name.startswith("guard/")}
+    np.savez(tmp_path / "older.npz", **older | {"format": np.array(1)})
+    view = State.new().deal(CUPS).play(Bid(3, 4)).view(1)
+    played, expected = (
+        agent.assess(view).options[0].move
+        for agent in (ChampionAgent(weights=tmp_path / "older.npz"), ChampionAgent(daring=1))
+    )
+    assert played == expected
+
+
 def test_all_that_it_ships_is_under_10_mb_and_holds_no_pickle():
     files = list(SHIPPED.parent.parent.rglob("*.npz"))
     assert len(files) == 2
     assert sum(file.stat().st_size for file in files) < 10e6
     for file in files:
         with np.load(file, allow_pickle=False) as archive:
-            assert dict(archive)["format"] == 1
+            assert dict(archive)["format"] in (1, 2)
 
 
 def test_it_plays_with_neither_numba_nor_jax():
@@ -112,8 +145,10 @@ def test_a_file_of_weights_takes_a_seat_by_name(cli):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": np.array(2)}, "from a newer dicewise"),
+        ({"format": np.array(3)}, "from a newer dicewise"),
         ({"player/face0": np.zeros((2, 2), np.float32)}, "does not hold weights"),
+        ({"guard/rows": np.zeros((2, 15), np.int8)}, "does not hold weights"),
+        ({"guard/daring": np.array(np.nan)}, "does not hold weights"),
         ({"player/calls_bias": np.array([print], object)}, "does not hold weights"),
     ],
 )

@@ -61,6 +61,37 @@ def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatc
     np.testing.assert_equal(arrays(resumed), arrays(whole))
 
 
+def test_a_run_stopped_in_the_guards_training_resumes_too(tmp_path, monkeypatch):
+    def stop(done, total):
+        raise StopError
+
+    plan = replace(SMALL, steps=0, guard_steps=20_000)
+    whole = train(tmp_path / "whole", plan, seed=3)
+    with monkeypatch.context() as patch, pytest.raises(StopError):  # noqa: PT012
+        patch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
+        train(tmp_path / "broken", plan, seed=3, progress=stop)
+    assert {"guard/rows", "judge/face0"} <= arrays(whole).keys()
+    np.testing.assert_equal(arrays(train(tmp_path / "broken", plan)), arrays(whole))
+
+
+def test_self_play_keeps_the_guard_that_it_starts_with_and_a_duel_does_not(tmp_path):
+    plan = Plan(steps=0, judge_steps=0, start="champion", tables=64)
+    kept = load_weights(train(tmp_path / "self", plan).weights).guard
+    np.testing.assert_equal(kept.to_arrays(), load_weights().guard.to_arrays())
+    assert arrays(train(tmp_path / "duel", replace(plan, against="odds")))["format"] == 1
+
+
+def test_a_checkpoint_that_names_no_guard_steps_resumes(tmp_path):
+    plan = replace(SMALL, steps=0, judge_steps=0)
+    before = arrays(train(tmp_path, plan, seed=1))
+    with np.load(tmp_path / "checkpoint.npz") as archive:
+        stored = dict(archive)
+    notes = json.loads(str(stored["notes"]))
+    del notes["plan"]["guard_steps"]
+    np.savez(tmp_path / "checkpoint.npz", **stored | {"notes": np.array(json.dumps(notes))})
+    np.testing.assert_equal(arrays(train(tmp_path, plan)), before)
+
+
 def test_a_folder_keeps_to_its_own_settings(tmp_path):
     plan = replace(SMALL, steps=0, judge_steps=0)
     train(tmp_path, plan, seed=1)
@@ -84,6 +115,7 @@ def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
     ("options", "cause"),
     [
         (["--steps", -1], "cannot be negative"),
+        (["--guard-steps", -1], "guard steps cannot be negative"),
         (["--entropy", 0, 0.1], "The entropy is two numbers above 0"),
         (["--sparring", "nan"], "sparring tables is 0 to 1"),
         (["--width", 9999], "The width must be 4 to 512"),
@@ -103,7 +135,7 @@ def test_the_trainers_odds_player_makes_the_moves_of_the_odds_agent():
             if state.turn is not None:
                 view, sight = state.view(state.turn), blank_sight(1)
                 look(game := position_with_notes(view), view.seat, sight, 0)
-                choices = np.flatnonzero(odds_policy(sight)[0][0])
+                choices = np.flatnonzero(odds_policy(sight, [game])[0][0])
                 agreed += agents[1].act(view) in [_move(view, game, int(c)) for c in choices]
                 turns += 1
     assert agreed == turns

@@ -1,4 +1,4 @@
-"""`champion`: a network trained by self-play, with solved endgames."""
+"""`champion`: a network and lookup tables, trained by self-play, with solved endgames."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -10,10 +10,12 @@ from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise.agents._agent import BaseAgent
 from dicewise.agents._endgame import Advice, endgame_advice, endgame_chance
+from dicewise.agents._guard._keys import ANGLES, GROUPS, find_keys
+from dicewise.agents._guard._tables import guarded_mix
 from dicewise.agents._neural._features import SEAT_FEATURES, Sight, blank_sight, look, size_up
 from dicewise.agents._neural._habits import position_with_notes
 from dicewise.agents._neural._menu import bid_for
-from dicewise.agents._neural._network import forecast, mix, think
+from dicewise.agents._neural._network import Array, forecast, mix, think
 from dicewise.agents._neural._weights import load_weights
 from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
 from dicewise.michigan.batch import _position as rules
@@ -53,13 +55,23 @@ class ChampionAgent(BaseAgent):
     """The strongest built-in player. `weights` may name a file from `dicewise train`.
 
     With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
+    `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
+    punishing simple players. More of it beats them more often, and is easier to exploit.
     Its chances of winning are estimates, which suppose that everyone plays on as it would.
     """
 
     def __init__(
-        self, seed: int | None = None, *, weights: StrPath | None = None, endgames: bool = True
+        self,
+        seed: int | None = None,
+        *,
+        weights: StrPath | None = None,
+        endgames: bool = True,
+        daring: float | None = None,
     ) -> None:
         super().__init__(seed)
+        if daring is not None and not 0 <= daring <= 1:
+            raise InputError(f"The champion's daring is 0 to 1, not {daring}.")
+        self._daring = daring
         self._weights = load_weights(weights)
         self._endgames = endgames
 
@@ -116,10 +128,19 @@ class ChampionAgent(BaseAgent):
         if advice:
             return {move: share for move, share in advice.probabilities.items() if share}
         game = position_with_notes(view)
-        chances = mix(self._weights.player, _sight(game, view.seat))[0].astype(float)
+        chances = self._chances(game)[0].astype(float)
         chances /= chances.sum()
         choices: Sequence[int] = np.flatnonzero(chances).tolist()
         return {_move(view, game, choice): float(chances[choice]) for choice in choices}
+
+    def _chances(self, game: Position) -> Array:
+        player, guard, sight = self._weights.player, self._weights.guard, _sight(game, game.turn)
+        if guard is None or game.players_in > 2:
+            return mix(player, sight)
+        keys = np.empty((1, GROUPS, ANGLES), np.int64)
+        find_keys(game, keys[0])
+        daring = guard.daring if self._daring is None else self._daring
+        return guarded_mix(guard.logits(keys), player, sight, daring)
 
     def _after_call(self, view: View, game: Position, call: Challenge | Exact) -> float:
         right, wrong = deepcopy(game), deepcopy(game)
@@ -131,7 +152,9 @@ class ChampionAgent(BaseAgent):
             choice = [claim.seat for claim in view.challengeable].index(call.seat)
             rules.settle_challenge(right, choice, False)
             rules.settle_challenge(wrong, choice, True)
-        belief = float(think(self._weights.player, _sight(game, view.seat)).belief[0, choice])
+        # Only the judge has watched the guard play.
+        reader = (self._weights.guard and self._weights.judge) or self._weights.player
+        belief = float(think(reader, _sight(game, view.seat)).belief[0, choice])
         if_right, if_wrong = (self._between_rounds(g, view.seat)[0] for g in (right, wrong))
         return belief * if_right + (1 - belief) * if_wrong
 

@@ -95,4 +95,4 @@ def shipped_contents() -> Contents:
 def shipped_round(game: Endgame) -> tuple[Summary, Strategy]:
     rounds = shipped_contents().rounds
     number = [summary.game for summary in rounds].index(game)
-    return rounds[number], read_strategy(SHIPPED, number)
+    return rounds[number], read_strategy(SHIPPED, number, trusted=True)

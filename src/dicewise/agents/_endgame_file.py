@@ -93,7 +93,8 @@ def read_contents(path: StrPath) -> Contents:
     return Contents(rounds, measured)
 
 
-def read_strategy(path: StrPath, number: int) -> Strategy:
+def read_strategy(path: StrPath, number: int, *, trusted: bool = False) -> Strategy:
+    """A `trusted` file is not checked, which halves the wait."""
     arrays = read_archive(path, FORMAT, _WHAT, f"{number}/")
     with _expecting_rounds(path):
         graph = Graph(
@@ -102,7 +103,7 @@ def read_strategy(path: StrPath, number: int) -> Strategy:
             **{name: arrays[name].astype(np.int64) for name in _NUMBERINGS},
         )
         strategy = Strategy(graph, arrays["weights"].astype(np.uint16))
-        if not _holds_together(strategy):
+        if not trusted and not _holds_together(strategy):
             raise ValueError
     return strategy
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from dicewise.agents._guard._keys import KEY_FUNCTIONS
 from dicewise.agents._neural._features import FEATURE_FUNCTIONS, Floats, Sight, look, size_up
 from dicewise.agents._neural._habits import HABIT_FUNCTIONS, note_round
 from dicewise.agents._neural._menu import (
@@ -31,7 +32,7 @@ from dicewise.michigan.batch._position import (
     size,
 )
 
-for _function in (*MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS):
+for _function in (*MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS, *KEY_FUNCTIONS):
     compiled(_function)
 
 
@@ -81,7 +82,7 @@ def choose(games: Games, rows: Numbers, chances: Floats, choices: Numbers) -> No
 
 
 @compiled
-def _slip(game: Position, move: int) -> tuple[int, int]:
+def slip(game: Position, move: int) -> tuple[int, int]:
     """A move that the policy may never make, so that the networks learn to answer such moves."""
     kind = draw(game, 4)
     if kind == 0:
@@ -103,7 +104,7 @@ def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, en
             count, face, push = bid_for(game, move)
             move = FIRST_BID + 6 * (count - 1) + face - 1
         if slips[n]:
-            move, push = _slip(game, move)
+            move, push = slip(game, move)
         if move < PASS or move == EXACT:
             note_round(game, move != EXACT)
         ended[n] = play(game, move, push)
@@ -131,10 +132,10 @@ def deal_all(games: Games) -> None:
 
 @kernel
 def pick_onlookers(games: Games, seats: NDArray[np.int8]) -> None:
-    """A seat that is off turn in each game: most often the one that has just moved."""
+    """A seat in each game: most often the one that has just moved, and seldom the mover."""
     for row in range(len(games)):
         game = games[row]
         others, seat = game.players_in - 1, game.turn
         for _ in range(others if draw(game, 2) else 1 + draw(game, others)):
             seat = seat_after(game, seat)
-        seats[row] = seat
+        seats[row] = seat if draw(game, 4) else game.turn

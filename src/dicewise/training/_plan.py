@@ -17,6 +17,8 @@ class Plan:
     """Decisions for the player to learn from."""
     judge_steps: int = 1_000_000
     """Decisions for the judge to learn from, once the player is finished."""
+    guard_steps: int = 0
+    """Decisions for a new guard to learn from. With none, self-play keeps that of `start`."""
     against: str | None = None
     """`odds`, `champion` or a weights file, to play heads-up in place of self-play."""
     start: str | None = None
@@ -31,7 +33,7 @@ class Plan:
     """Games in play at once. The networks learn after each has played one round."""
 
     def __post_init__(self) -> None:
-        for name in ("steps", "judge_steps"):
+        for name in ("steps", "judge_steps", "guard_steps"):
             if getattr(self, name) < 0:
                 raise InputError(f"The number of {name.replace('_', ' ')} cannot be negative.")
         for name in ("learning_rate", "entropy"):

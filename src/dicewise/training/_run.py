@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _MARKS = 25
 _CHECKPOINT_SECONDS = 60
+_GUARD_SPEED = 10
+"""About so many of the guard's steps take as long as one of a network's, and so count as one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,19 +115,21 @@ def train(
         write_text(folder / "curves.csv", run.to_csv())
         return run
 
-    saved = time.monotonic()
+    # A guard makes the checkpoint large, and slow to write.
+    saved, interval = time.monotonic(), _CHECKPOINT_SECONDS * (5 if plan.guard_steps else 1)
     while not trainer.finished:
         before = trainer.progress.steps
         losses = trainer.advance()
         now = trainer.progress
         if now.steps > before and now.steps * _MARKS // plan.steps > before * _MARKS // plan.steps:
             diary.curves.append(Mark(now.steps, trainer.win_rate(), **losses))
-        if time.monotonic() - saved >= _CHECKPOINT_SECONDS:
+        if time.monotonic() - saved >= interval:
             save()
             saved = time.monotonic()
         if progress:
             done = min(now.steps, plan.steps) + min(now.judge_steps, plan.judge_steps)
-            progress(done, plan.steps + plan.judge_steps)
+            done += min(now.guard_steps, plan.guard_steps) // _GUARD_SPEED
+            progress(done, plan.steps + plan.judge_steps + plan.guard_steps // _GUARD_SPEED)
     run = save()
     save_figure(run.chart(), folder / "curves.png")
     return run

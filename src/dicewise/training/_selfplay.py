@@ -19,8 +19,8 @@ from dicewise.michigan.batch._position import NOBODY
 from dicewise.training import _kernels
 from dicewise.training._sparring import odds_style, random_styles
 
-Policy = Callable[[Sight], tuple[Floats, Floats | float]]
-"""For each row, the chance of each choice of the menu, and the value if the policy learns."""
+Policy = Callable[[Sight, Games], tuple[Floats, Floats | float]]
+"""For each game, the chance of each choice of the menu, and the value if the policy learns."""
 
 # The share of the tables with each number of players, and with each number of starting dice.
 _PLAYERS = {2: 0.82, 3: 0.03, 4: 0.11, 5: 0.01, 6: 0.01, 7: 0.005, 8: 0.005, 9: 0.005, 10: 0.005}
@@ -53,13 +53,13 @@ class Rivals(NamedTuple):
 
     seats: Numbers
     """For each game and seat, which of them sits there, or NOBODY."""
-    chances: Callable[[Sight, Numbers], Floats]
+    chances: Callable[[Sight, Games, Numbers], Floats]
 
 
 def against_first_seat(policy: Policy, games: int) -> Rivals:
     seats = np.zeros((games, MAX_PLAYERS), np.int64)
     seats[:, 0] = NOBODY
-    return Rivals(seats, lambda sight, _: policy(sight)[0])
+    return Rivals(seats, lambda sight, position, _: policy(sight, position)[0])
 
 
 def sparring_partners(games: int, share: float, seed: int) -> Rivals:
@@ -69,11 +69,12 @@ def sparring_partners(games: int, share: float, seed: int) -> Rivals:
     learns = rng.random(seats.shape) < 0.2
     learns[:, :2] = True, False
     learns[rng.random(games) >= share] = True
-    return Rivals(np.where(learns, NOBODY, seats), random_styles(games, rng).chances)
+    styles = random_styles(games, rng)
+    return Rivals(np.where(learns, NOBODY, seats), lambda sight, _, n: styles.chances(sight, n))
 
 
 def network_policy(layers: Layers) -> Policy:
-    def policy(sight: Sight) -> tuple[Floats, Floats]:
+    def policy(sight: Sight, games: Games) -> tuple[Floats, Floats]:
         thought = think(layers, sight)
         return softmax(thought.logits), thought.value
 
@@ -82,11 +83,11 @@ def network_policy(layers: Layers) -> Policy:
 
 def finished_policy(layers: Layers) -> Policy:
     """A network as `ChampionAgent` plays it."""
-    return lambda sight: (mix(layers, sight), 0.0)
+    return lambda sight, _: (mix(layers, sight), 0.0)
 
 
-def odds_policy(sight: Sight) -> tuple[Floats, float]:
-    return odds_style().chances(sight, np.zeros(len(sight.table), np.int64)), 0.0
+def odds_policy(sight: Sight, games: Games) -> tuple[Floats, float]:
+    return odds_style().chances(sight, np.zeros(len(games), np.int64)), 0.0
 
 
 def mixed_tables(count: int, seed: int) -> Games:
@@ -137,11 +138,11 @@ def play_round(
         value = np.empty(len(rows), np.float32)
         turn = position["turn"]
         rival = rivals.seats[rows, turn] if rivals else np.full(len(rows), NOBODY)
-        for some, sight in _sights(position, np.flatnonzero(rival == NOBODY)):
-            chances[some], value[some] = policy(sight)
-        for some, sight in _sights(position, np.flatnonzero(rival != NOBODY)):
+        for some, sight, seen in _sights(position, np.flatnonzero(rival == NOBODY)):
+            chances[some], value[some] = policy(sight, seen)
+        for some, sight, seen in _sights(position, np.flatnonzero(rival != NOBODY)):
             assert rivals is not None
-            chances[some], value[some] = rivals.chances(sight, rival[some]), 0
+            chances[some], value[some] = rivals.chances(sight, seen, rival[some]), 0
         choice, slipped = np.empty_like(rows), slip(len(rows))
         ended = np.empty_like(slipped)
         _kernels.choose(games, rows, chances, choice)
@@ -159,11 +160,11 @@ def play_round(
     return Decisions(game, position, choice, chance, slipped, value, moves_left, clean)
 
 
-def _sights(games: Games, rows: Numbers) -> Iterator[tuple[Numbers, Sight]]:
+def _sights(games: Games, rows: Numbers) -> Iterator[tuple[Numbers, Sight, Games]]:
     for start in range(0, len(rows), _ROWS_IN_CACHE):
         some = rows[start : start + _ROWS_IN_CACHE]
         position = take(games, some)
-        yield some, sight_of(position, position["turn"])
+        yield some, sight_of(position, position["turn"]), position
 
 
 def play_out(games: Games, first: Policy, others: Policy | None = None) -> Numbers:

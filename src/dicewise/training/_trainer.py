@@ -1,6 +1,7 @@
 """The loop of training: play a round at every table, then learn from it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from dicewise.michigan.batch._compiled import Games, new_games
 from dicewise.michigan.batch._kernels import Bytes, Flags, Numbers
 from dicewise.michigan.batch._position import LOG, NOBODY
 from dicewise.training import _kernels
+from dicewise.training._guard._course import Course, new_course, study
+from dicewise.training._guard._policy import champion_policy
 from dicewise.training._learning import (
     Learner,
     Lesson,
@@ -59,6 +62,11 @@ class Progress(NamedTuple):
     rounds: int = 0
     steps: int = 0
     judge_steps: int = 0
+    guard: Course | None = None
+
+    @property
+    def guard_steps(self) -> int:
+        return self.guard.steps if self.guard else 0
 
 
 class Trainer:
@@ -75,7 +83,9 @@ class Trainer:
         if self._rival:
             self._rivals = against_first_seat(self._rival, plan.tables)
             games = new_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
-        self.progress = Progress(games, player, player, new_learner(forecaster))
+        self._old_guard = start.guard if start and not self._rival else None
+        guard = new_course(seed) if plan.guard_steps else None
+        self.progress = Progress(games, player, player, new_learner(forecaster), guard=guard)
 
     @property
     def finished(self) -> bool:
@@ -83,34 +93,43 @@ class Trainer:
 
     @property
     def judging(self) -> bool:
-        return self.progress.steps >= self._plan.steps
+        now, plan = self.progress, self._plan
+        return now.steps >= plan.steps and now.guard_steps >= plan.guard_steps
 
     def weights(self) -> Weights:
         now = self.progress
         judge = to_numpy(now.judge.average) if now.judge_steps else {}
-        return Weights(to_numpy(now.player.average), to_numpy(now.forecaster.average), judge)
+        guard = now.guard.tables() if now.guard else self._old_guard
+        return Weights(to_numpy(now.player.average), to_numpy(now.forecaster.average), judge, guard)
 
     def win_rate(self) -> float:
         """The player's share of some heads-up games against its rival, or else against `odds`."""
-        player = finished_policy(self.weights().player)
+        player = finished_policy(to_numpy(self.progress.player.average))
         seed = derive_seed(self._seed, "test", self.progress.rounds)
         return win_rate(player, self._rival or odds_policy, self._plan.tables // 4, seed)
 
     def advance(self) -> dict[str, float]:
-        """Play and learn from one round at every table. Return the mean losses."""
+        """Play and learn from one round at every table. Return the mean losses.
+
+        The player learns first, then the guard, and last the judge, who watches them both.
+        """
         now, plan = self.progress, self._plan
+        if now.guard and now.steps >= plan.steps and not self.judging:
+            self.progress = now._replace(guard=study(now.guard, plan.guard_steps))
+            return {}
         rng = np.random.default_rng(derive_seed(self._seed, "round", now.rounds))
         if self.judging:
             done, slips = now.judge_steps / plan.judge_steps, _JUDGE_SLIPS
-            rate, acting = _straight(_JUDGE_RATE, done), now.player.average
+            rate, acting = _straight(_JUDGE_RATE, done), self._watched
         else:
             done, slips = now.steps / plan.steps, 0 if self._rival else _PLAYER_SLIPS
-            rate, acting = _straight(plan.learning_rate, done), now.player.layers
+            rate = _straight(plan.learning_rate, done)
+            acting = network_policy(to_numpy(now.player.layers))
         games = take(now.games, np.arange(len(now.games)))
         seats = standings(games)
         decisions = play_round(
             games,
-            network_policy(to_numpy(acting)),
+            acting,
             None if self.judging else self._rivals,
             slip=lambda count: rng.random(count) < slips,
         )
@@ -135,6 +154,12 @@ class Trainer:
             now = now._replace(player=player, steps=now.steps + int(mine.sum()))
         self.progress = now
         return figures
+
+    @cached_property
+    def _watched(self) -> Policy:
+        """The finished player, for the judge to learn from."""
+        weights = self.weights()
+        return champion_policy(weights) if weights.guard else network_policy(weights.player)
 
     def _settle(
         self, games: Games, seats: Floats, weight: Floats, rate: float
@@ -211,7 +236,7 @@ def _named_weights(name: str) -> Weights:
 
 
 def _rival(name: str) -> Policy:
-    return odds_policy if name == "odds" else finished_policy(_named_weights(name).player)
+    return odds_policy if name == "odds" else champion_policy(_named_weights(name))
 
 
 def _straight(ends: tuple[float, float], done: float) -> float:

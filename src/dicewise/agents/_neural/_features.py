@@ -59,6 +59,10 @@ class Sight(NamedTuple):
     """The chance that each choice's claim is right, if every unseen die is fair."""
     legal: NDArray[np.bool_]
 
+    def take(self, rows: NDArray[np.intp]) -> "Sight":
+        """These rows, which must be in rising order."""
+        return self if len(rows) == len(self.legal) else self._make(part[rows] for part in self)
+
 
 def blank_sight(rows: int) -> Sight:
     return Sight(

@@ -1,4 +1,4 @@
-"""Trained networks in a file: a NumPy .npz archive of plain arrays, with a format number."""
+"""Trained networks and tables in a file: an .npz archive of plain arrays, with a format number."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,9 +9,11 @@ import numpy as np
 from dicewise._errors import InputError
 from dicewise._files import StrPath
 from dicewise.agents._archive import read_archive, write_archive
+from dicewise.agents._guard._tables import Tables
 from dicewise.agents._neural._network import Layers, forecaster_shapes, thinker_shapes
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same, without a guard."""
 SHIPPED = Path(__file__).with_name("champion.npz")
 
 _WHAT = "weights from dicewise train"
@@ -25,18 +27,19 @@ class Weights:
     """Values the table between rounds."""
     judge: Layers
     """Values a view in mid-round, off turn. Empty if none was trained."""
+    guard: Tables | None = None
+    """Has the larger say in heads-up moves."""
 
     def save(self, path: StrPath) -> None:
         networks = {"player": self.player, "forecaster": self.forecaster, "judge": self.judge}
-        write_archive(
-            path,
-            FORMAT,
-            {
-                f"{network}/{name}": np.asarray(array, np.float32)
-                for network, layers in networks.items()
-                for name, array in layers.items()
-            },
-        )
+        arrays = {
+            f"{network}/{name}": np.asarray(array, np.float32)
+            for network, layers in networks.items()
+            for name, array in layers.items()
+        }
+        if self.guard:
+            arrays |= {f"guard/{name}": array for name, array in self.guard.to_arrays().items()}
+        write_archive(path, FORMAT if self.guard else 1, arrays)
 
 
 def load_weights(path: StrPath | None = None) -> Weights:
@@ -44,15 +47,16 @@ def load_weights(path: StrPath | None = None) -> Weights:
     if path is None:
         return _shipped()
     arrays = read_archive(path, FORMAT, _WHAT)
-    player, forecaster, judge = (
+    player, forecaster, judge, tables = (
         {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-        for prefix in ("player/", "forecaster/", "judge/")
+        for prefix in ("player/", "forecaster/", "judge/", "guard/")
     )
     shapes = thinker_shapes(*network_size(player))
-    judge_fits = not judge or _fits(judge, shapes)
-    if not (_fits(player, shapes) and _fits(forecaster, forecaster_shapes()) and judge_fits):
+    guard = Tables.from_arrays(tables)
+    extras_fit = (not judge or _fits(judge, shapes)) and (guard or not tables)
+    if not (_fits(player, shapes) and _fits(forecaster, forecaster_shapes()) and extras_fit):
         raise InputError(f"{path} does not hold {_WHAT}.")
-    return Weights(player, forecaster, judge)
+    return Weights(player, forecaster, judge, guard)
 
 
 @cache

@@ -28,6 +28,10 @@ def command(
             show_default="a tenth of the steps",
         ),
     ] = None,
+    guard_steps: Annotated[
+        int,
+        typer.Option(metavar="N", help="Decisions for a new guard, which steadies heads-up play."),
+    ] = _USUAL.guard_steps,
     against: Annotated[
         str | None,
         typer.Option(
@@ -64,6 +68,7 @@ def command(
     plan = Plan(
         steps=steps,
         judge_steps=steps // 10 if judge_steps is None else judge_steps,
+        guard_steps=guard_steps,
         against=against,
         start=start,
         learning_rate=learning_rate,

@@ -1,0 +1,75 @@
+"""The guard's finished tables, and their say in a move."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewise.agents._archive import Arrays
+from dicewise.agents._guard._keys import Keys
+from dicewise.agents._neural._features import Sight
+from dicewise.agents._neural._menu import PER_FACE
+from dicewise.agents._neural._network import Array, Layers, softmax, think
+from dicewise.michigan.batch._numbering import FIRST_BID
+
+MOST_ROWS = 1 << 19
+STEP = 0.1
+"""Logits are kept as whole multiples of this."""
+_RARE = 0.01
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Tables:
+    keys: NDArray[np.uint32]
+    """In rising order."""
+    rows: NDArray[np.int8]
+    """For each key, what it adds to the logits of its group."""
+    daring: float = 0.22
+    """The network's share in a move."""
+
+    @classmethod
+    def of(cls, keys: Keys, logits: Array) -> Self:
+        order = np.argsort(keys)
+        rows = np.clip(np.rint(logits[order, :PER_FACE] / STEP), -127, 127)
+        return cls(keys[order].astype(np.uint32), rows.astype(np.int8))
+
+    def logits(self, keys: Keys) -> Array:
+        """For each turn and group, the sum of its keys' rows. A key may have none."""
+        wanted = keys.astype(np.uint32)
+        places = np.searchsorted(self.keys[:-1], wanted)
+        rows = self.rows[places] * (self.keys[places] == wanted)[..., None]
+        return rows.sum(axis=2, dtype=np.float32) * STEP
+
+    def to_arrays(self) -> Arrays:
+        """The gaps between keys compress far better than the keys."""
+        gaps = np.diff(self.keys, prepend=np.uint32(0))
+        return {"gaps": gaps, "rows": self.rows, "daring": np.array(self.daring, np.float64)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self | None:
+        """None if these are not what `to_arrays` gives."""
+        count = np.size(arrays.get("gaps", ()))
+        if {name: (array.dtype.name, array.shape) for name, array in arrays.items()} != {
+            "gaps": ("uint32", (count,)),
+            "rows": ("int8", (count, PER_FACE)),
+            "daring": ("float64", ()),
+        }:
+            return None
+        keys, daring = np.cumsum(arrays["gaps"], dtype=np.uint32), float(arrays["daring"])
+        sound = 0 < count < MOST_ROWS and (keys[:-1] < keys[1:]).all() and 0 <= daring <= 1
+        return cls(keys, arrays["rows"], daring) if sound else None
+
+
+def guarded_mix(by_group: Array, player: Layers, sight: Sight, daring: float) -> Array:
+    """The chance of each choice: a geometric mean of the guard's and the network's.
+
+    An equilibrium is indifferent among the moves that it mixes, so a small share for the network
+    is enough to tip it towards those that punish simple play. Very rare choices are dropped.
+    """
+    bids = by_group[:, 1:, :PER_FACE].reshape(len(by_group), -1)
+    logits = (1 - daring) * np.concatenate([by_group[:, 0, :FIRST_BID], bids], axis=1)
+    logits += daring * think(player, sight).logits
+    chances = softmax(np.where(sight.legal, logits, -np.inf))
+    chances *= chances >= _RARE * chances.max(-1, keepdims=True)
+    return chances / chances.sum(-1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Teaching the champion's guard, by self-play over lookup tables."""

@@ -1,0 +1,258 @@
+"""Playing a heads-up round from the tables, and learning from it.
+
+Each choice gets an estimate of its worth, in stakes. A call's is exact, since training sees both
+cups. Any other has the critic's guess, corrected by what followed if it was the one played. The
+tables follow the policy gradient of these, plus an entropy bonus.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dicewise.agents._guard._keys import ANGLES, GROUPS, Keys, find_keys
+from dicewise.agents._neural._features import Floats
+from dicewise.agents._neural._menu import (
+    COUNTS,
+    PER_FACE,
+    PUSHES,
+    bid_for,
+    on_show,
+    push_for,
+    run_start,
+)
+from dicewise.michigan._rules import MAX_DICE
+from dicewise.michigan.batch._compiled import Games, compiled, deal, draw, kernel, play, start_game
+from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch._position import (
+    Position,
+    all_dice,
+    can_challenge,
+    can_exact,
+    can_pass,
+    claim_holds,
+    count_to_beat,
+    matching,
+)
+from dicewise.training._guard._book import Book, fetch_squares, find_rows, logits_of, nudge
+from dicewise.training._guard._lanes import LANES, exp, load, most, store, total
+from dicewise.training._guard._worth import (
+    Standings,
+    chance_after,
+    find_critics,
+    revise,
+    scale_of,
+    standing,
+)
+from dicewise.training._kernels import slip
+
+_MOST_TURNS = 2 * MAX_DICE * 6 + 2 * MAX_DICE + 1
+"""Every bid, a pass for each die, since only a push can give one back, and the call."""
+_ILLEGAL = -1000.0
+_TREMBLES, _FLATTENING = 0.1, 0.3
+"""This share of the moves is drawn from the policy raised to this power."""
+_FAITH = 0.8
+"""Below 1, lines that follow a tremble count for more than the policy would give them."""
+_SLIPS, _SLIP_WEIGHT = 300, 0.1
+"""One move in so many is a random one, on the menu or off it."""
+_CRITIC_RATE = 0.01
+
+
+def _menu_masks() -> Floats:
+    """What to add to a face's logits, by its number of legal counts and of kinds of push."""
+    masks = np.full((COUNTS + 1, PUSHES + 1, LANES), _ILLEGAL, np.float32)
+    for counts, kinds, lane in np.ndindex(COUNTS + 1, PUSHES + 1, PER_FACE):
+        if lane // PUSHES < counts and (2 * kinds + 1) >> lane % PUSHES & 1:
+            masks[counts, kinds, lane] = 0
+    return masks
+
+
+_MASKS = _menu_masks()
+
+
+class Trail(NamedTuple):
+    """The turns of one round. The tables of floats have `LANES` for each group."""
+
+    keys: Keys
+    rows: Keys
+    critics: Keys
+    logs: Floats
+    chances: Floats
+    worths: Floats
+    draws: Floats
+    choice: Keys
+    ratio: Floats
+    """The policy's chance of the choice, over the chance that it was drawn. Zero for a slip."""
+    weight: Floats
+
+
+def blank_trail() -> Trail:
+    logs, chances, worths, draws = np.zeros((4, _MOST_TURNS, GROUPS, LANES), np.float32)
+    ratio, weight = np.zeros((2, _MOST_TURNS), np.float32)
+    rows = np.zeros((_MOST_TURNS, GROUPS, ANGLES), np.int64)
+    critics, choice = np.zeros((_MOST_TURNS, GROUPS), np.int64), np.zeros(_MOST_TURNS, np.int64)
+    keys = np.zeros((GROUPS, ANGLES), np.int64)
+    return Trail(keys, rows, critics, logs, chances, worths, draws, choice, ratio, weight)
+
+
+@compiled
+def weigh(game: Position, book: Book, trail: Trail, turn: int, admit: bool) -> None:
+    """The policy's chances, and their logarithms."""
+    rows, at, logs = trail.rows[turn], turn * GROUPS, trail.logs
+    find_keys(game, trail.keys)
+    find_rows(book, trail.keys, rows, admit)
+    store(logs, at, load(_MASKS, 0))
+    for call, legal in enumerate(
+        (can_challenge(game, 0), can_challenge(game, 1), can_pass(game), can_exact(game))
+    ):
+        logs[turn, 0, call] = 0 if legal else _ILLEGAL
+    cup, shown = game.cups[game.turn], on_show(game)
+    for face in range(1, 7):
+        counts = min(max(game.dice_in_play + 2 - run_start(game, shown, face), 1), COUNTS)
+        counts *= count_to_beat(game.count, game.face, face) <= game.dice_in_play
+        kinds = (push_for(game, cup, face, 1) > 0) + 2 * (push_for(game, cup, face, 2) > 0)
+        store(logs, at + face, load(_MASKS, counts * (PUSHES + 1) + kinds))
+    top = np.float32(_ILLEGAL)
+    for group in range(GROUPS):
+        logits = load(logs, at + group) + logits_of(book, rows, group)
+        store(logs, at + group, logits)
+        top = max(top, most(logits))
+    weights = np.float32(0)
+    for group in range(GROUPS):
+        store(trail.chances, at + group, exp(load(logs, at + group) - top))
+        weights += total(load(trail.chances, at + group))
+    top += np.log(weights)
+    for group in range(GROUPS):
+        store(trail.chances, at + group, load(trail.chances, at + group) * (1 / weights))
+        store(logs, at + group, load(logs, at + group) - top)
+
+
+@compiled
+def choose(game: Position, trail: Trail, turn: int, trembles: float) -> tuple[int, int]:
+    """Draw a choice, and return its move and push."""
+    at, draws, flat = turn * GROUPS, trail.draws, np.float32(0)
+    for group in range(GROUPS):
+        store(draws, group, exp(load(trail.logs, at + group) * _FLATTENING))
+        flat += total(load(draws, group))
+    left, chosen, lane = (draw(game, 1 << 16) + draw(game, 1 << 16) / 65536) / 65536, 0, 0
+    for group in range(GROUPS):
+        mixed = load(draws, group) * (trembles / flat)
+        store(draws, group, mixed + load(trail.chances, at + group) * (1 - trembles))
+    inside = left
+    for group in range(GROUPS):
+        share = total(load(draws, group))
+        if share > 0 and left >= 0:
+            chosen, inside = group, left
+        left -= share
+    for place in range(LANES):
+        if draws[0, chosen, place] > 0 and inside >= 0:
+            lane = place
+        inside -= draws[0, chosen, place]
+    trail.choice[turn] = chosen * LANES + lane
+    trail.ratio[turn] = trail.chances[turn, chosen, lane] / draws[0, chosen, lane]
+    if chosen == 0:
+        return lane, 0
+    count, face, push = bid_for(game, FIRST_BID + (chosen - 1) * PER_FACE + lane)
+    return FIRST_BID + 6 * (count - 1) + face - 1, push
+
+
+@compiled
+def guess(game: Position, critic: Floats, standings: Standings, trail: Trail, turn: int) -> None:
+    """The worth of each choice to the mover."""
+    find_critics(game, trail.critics[turn])
+    for group in range(GROUPS):
+        store(trail.worths, turn * GROUPS + group, load(critic, trail.critics[turn, group]))
+    for back in range(2):
+        wins = can_challenge(game, back) and not claim_holds(game, back)
+        trail.worths[turn, 0, back] = 1 if wins else -1
+    if can_exact(game):
+        right = matching(game, all_dice(game), game.face) == game.count
+        chance = chance_after(standings, game, game.turn, 1 if right else -1, 1)
+        middle, stake = scale_of(standings, game)
+        worth = (chance - (1 - middle if game.turn else middle)) / stake
+        trail.worths[turn, 0, EXACT] = min(max(worth, -3), 5)
+
+
+@compiled
+def look_back(trail: Trail, turn: int, critic: Floats, followed: float) -> float:
+    """Correct the choice's worth by what followed it, and return the worth of the turn."""
+    at, ratio = turn * GROUPS, trail.ratio[turn]
+    group, lane = trail.choice[turn] // LANES, trail.choice[turn] % LANES
+    if ratio and (group or lane == PASS):
+        surprise = followed - trail.worths[turn, group, lane]
+        critic[trail.critics[turn, group], lane] += _CRITIC_RATE * surprise
+        trail.worths[turn, group, lane] += surprise * ratio / trail.chances[turn, group, lane]
+    worth = 0.0
+    for group in range(GROUPS):
+        worth += total(load(trail.chances, at + group) * load(trail.worths, at + group))
+    return worth
+
+
+@compiled
+def learn(book: Book, trail: Trail, turn: int, rate: float, entropy: float) -> None:
+    at, mean = turn * GROUPS, np.float32(0)
+    for group in range(GROUPS):
+        gains = load(trail.worths, at + group) - load(trail.logs, at + group) * entropy
+        store(trail.worths, at + group, gains)
+        mean += total(load(trail.chances, at + group) * gains)
+    for group in range(GROUPS):
+        chances = load(trail.chances, at + group)
+        # Groups that are all but ruled out are not worth the trip to memory.
+        if total(chances) > 1e-7:
+            slope = chances * (load(trail.worths, at + group) - mean) * trail.weight[turn]
+            nudge(book, trail.rows[turn], group, slope, rate)
+
+
+@compiled
+def next_round(game: Position) -> None:
+    """Deal. Some games have other rules or dice, and some start part of the way through."""
+    if game.players_in == 1:
+        game.starting_dice = 5 if draw(game, 10) else (6, 6, 6, 4, 3, 3, 2, 1)[draw(game, 8)]
+        game.pass_again = draw(game, 8) == 0
+        start_game(game)
+        if draw(game, 3) == 0:
+            for seat in range(2):
+                game.dice[seat] = 1 + draw(game, game.starting_dice)
+            game.dice_in_play, game.exact_used = game.dice[0] + game.dice[1], draw(game, 4)
+    deal(game)
+
+
+@kernel
+def practise(
+    games: Games,
+    book: Book,
+    critic: Floats,
+    standings: Standings,
+    trail: Trail,
+    steps: int,
+    rate: float,
+    entropy: float,
+    admission: int,
+) -> int:
+    """Play and learn from rounds until so many steps are done, and return how many were."""
+    game, done = games[0], 0
+    while done < steps:
+        # New keys get rows in one round of so many, so the common ones get theirs first.
+        admit = draw(game, admission) == 0
+        opener, entry = game.turn, standings[standing(game)]
+        middle, stake = scale_of(standings, game)
+        turns, weight, ended = 0, 1.0, False
+        while not ended:
+            weigh(game, book, trail, turns, admit)
+            fetch_squares(book, trail.rows[turns])
+            guess(game, critic, standings, trail, turns)
+            move, push = choose(game, trail, turns, _TREMBLES)
+            trail.weight[turns] = weight
+            if draw(game, _SLIPS):
+                weight *= trail.ratio[turns] ** _FAITH
+            else:
+                move, push = slip(game, move)
+                trail.ratio[turns], weight = 0, weight * _SLIP_WEIGHT
+            ended, turns = play(game, move, push), turns + 1
+        worth = 0.0
+        for turn in range(turns - 1, -1, -1):
+            worth = look_back(trail, turn, critic, -worth)
+            learn(book, trail, turn, rate, entropy)
+        revise(entry, (1 - middle if opener else middle) + worth * stake)
+        next_round(game)
+        done += turns
+    return done

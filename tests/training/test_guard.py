@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numba
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicewise.agents import ChampionAgent, RandomAgent, play_game
+from dicewise.agents._champion import _move
+from dicewise.agents._endgame import shipped_round
+from dicewise.agents._endgame_start import Endgame
+from dicewise.agents._neural._habits import position_with_notes
+from dicewise.agents._neural._weights import load_weights
+from dicewise.michigan.batch._position import POSITION, tally_of
+from dicewise.training._guard import _lanes
+from dicewise.training._guard._book import blank_book
+from dicewise.training._guard._course import new_course, study
+from dicewise.training._guard._policy import champion_policy
+from dicewise.training._guard._turns import blank_trail, weigh
+from dicewise.training._selfplay import sight_of, win_rate
+
+tables = {
+    "seats": st.integers(2, 4),
+    "dice": st.integers(1, 6),
+    "rules": st.sampled_from(["michigan", "michigan-full"]),
+    "seed": st.integers(0, 10**6),
+}
+
+
+def turns(seats, dice, rules, seed):
+    """Each turn of a game: the mover's view, and the batch engine's row, with every cup in it."""
+    agents = [ChampionAgent(), RandomAgent(), RandomAgent(), ChampionAgent()][:seats]
+    for state in play_game(agents, dice=dice, rules=rules, seed=seed).states():
+        if state.turn is not None:
+            view, games = state.view(state.turn), np.zeros(1, POSITION)
+            game = position_with_notes(view)
+            game.cups = [tally_of(state.view(seat).cup) for seat in range(seats)]
+            for name in POSITION.names:
+                value = np.atleast_1d(getattr(game, name))
+                games[name].reshape(-1)[: len(value)] = value
+            yield view, games
+
+
+@pytest.fixture(scope="module")
+def policy():
+    return champion_policy(load_weights())
+
+
+@settings(max_examples=10, deadline=None)
+@given(**tables)
+def test_the_batch_policy_holds_every_cup_and_still_plays_as_the_agent(policy, **table):
+    agent = ChampionAgent(endgames=False)
+    for view, games in turns(**table):
+        chances, game = (
+            policy(sight_of(games, games["turn"]), games)[0][0],
+            position_with_notes(view),
+        )
+        found = {_move(view, game, int(c)): chances[c] for c in np.flatnonzero(chances)}
+        expected = agent._mix(view, None)
+        for move in found.keys() | expected.keys():
+            assert found.get(move, 0) == pytest.approx(expected.get(move, 0), abs=0.011)
+
+
+@numba.njit
+def _weigh_first(games, book, trail):
+    weigh(games[0], book, trail, 0, False)
+
+
+@pytest.fixture(scope="module")
+def blank():
+    return blank_book()
+
+
+@settings(max_examples=10, deadline=None)
+@given(**tables | {"seats": st.just(2)})
+def test_blank_tables_give_each_legal_choice_of_the_menu_an_even_chance(blank, **table):
+    trail = blank_trail()
+    for _, games in turns(**table):
+        _weigh_first(games, blank, trail)
+        calls, *bids = trail.chances[0]
+        legal = sight_of(games, games["turn"]).legal[0]
+        found = np.concatenate([calls[:4], *(face[:15] for face in bids)])
+        assert found == pytest.approx(legal / legal.sum())
+
+
+def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():
+    course, steps = new_course(1), 1_500_000
+    while course.steps < steps:
+        course = study(course, steps)
+    guard, weights = replace(course.tables(), daring=0), load_weights()
+    trained, untrained = (
+        champion_policy(replace(weights, guard=tables))
+        for tables in (guard, replace(guard, rows=0 * guard.rows))
+    )
+    assert win_rate(trained, untrained, 400, seed=1) > 0.9
+    solved, _ = shipped_round(Endgame(dice=(1, 1), exact=(False, False)))
+    assert course.standings[5, 1, 1, 1, 1, 0] == pytest.approx(solved.value, abs=0.08)
+
+
+@numba.njit
+def _work_lanes(given, out):
+    lanes = _lanes.load(given, 1)
+    _lanes.store(out, 0, _lanes.exp(lanes))
+    _lanes.store(out, 1, _lanes.over_root(1 + lanes * lanes))
+    _lanes.store(out, 2, lanes - _lanes.most(lanes))
+    return _lanes.total(lanes)
+
+
+@given(st.lists(st.floats(-20, 20, width=32), min_size=16, max_size=16))
+@settings(deadline=None)
+def test_lanes_agree_with_numpy(numbers):
+    lanes, out = np.array(numbers, np.float32), np.zeros((3, 16), np.float32)
+    assert _work_lanes(np.stack([0 * lanes, lanes]), out) == pytest.approx(lanes.sum(), abs=1e-3)
+    assert out[0] == pytest.approx(np.exp(lanes), rel=2e-4)
+    assert out[1] == pytest.approx((1 + lanes**2) ** -0.5, rel=0.04)
+    assert (out[2] == lanes - lanes.max()).all()
