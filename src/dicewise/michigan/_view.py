@@ -68,12 +68,14 @@ class View(Table):
         return bid_odds(bid, seen, unseen, wild=self.wild)
 
 
-@lru_cache(maxsize=20_000)
+# The garbage collector walks both caches, and its pause falls in somebody's move. They are just
+# large enough for the pushes of a heads-up game.
+@lru_cache(maxsize=2_000)
 def _with_pushes(bid: Bid, cup: Dice) -> tuple[Bid, ...]:
     return tuple(_with_push(bid.count, bid.face, push) for push in all_pushes(cup))
 
 
-@lru_cache(maxsize=40_000)
+@lru_cache(maxsize=13_000)
 def _with_push(count: int, face: int, push: Dice) -> Bid:
-    """Cups share these. A copy for each would make the garbage collector's pauses long."""
+    """Cups share these."""
     return Bid(count, face, push)

@@ -20,6 +20,7 @@ from dicewise.agents._endgame import (
     shipped_contents,
     shipped_round,
 )
+from dicewise.agents._endgame_file import read_strategy
 from dicewise.agents._endgame_start import before_the_deal, endgame_at
 from dicewise.agents._public_graph import Strategy
 from dicewise.michigan import Bid, Challenge, Exact, Pass, State
@@ -134,6 +135,12 @@ def test_every_small_game_is_shipped_and_hard_to_exploit():
     for solved in rounds:
         assert solved.exploitability <= (0.00005 if solved.game.dice == (1, 1) else 0.004)
     assert SHIPPED.stat().st_size < 3_200_000
+
+
+def test_the_shipped_rounds_pass_the_checks_that_play_skips():
+    for number, solved in enumerate(shipped_contents().rounds):
+        checked = read_strategy(SHIPPED, number)
+        assert np.array_equal(checked.weights, shipped_round(solved.game)[1].weights)
 
 
 @st.composite
