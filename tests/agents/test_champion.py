@@ -148,7 +148,7 @@ def test_a_file_of_weights_takes_a_seat_by_name(cli):
         ({"format": np.array(3)}, "from a newer dicewise"),
         ({"player/face0": np.zeros((2, 2), np.float32)}, "does not hold weights"),
         ({"guard/rows": np.zeros((2, 15), np.int8)}, "does not hold weights"),
-        ({"guard/daring": np.array(np.nan)}, "does not hold weights"),
+        ({"guard/daring": np.array([0, np.nan])}, "does not hold weights"),
         ({"player/calls_bias": np.array([print], object)}, "does not hold weights"),
     ],
 )

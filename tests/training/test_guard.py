@@ -10,8 +10,8 @@ from dicewise.agents import ChampionAgent, RandomAgent, play_game
 from dicewise.agents._champion import _move
 from dicewise.agents._endgame import shipped_round
 from dicewise.agents._endgame_start import Endgame
-from dicewise.agents._neural._habits import position_with_notes
 from dicewise.agents._neural._weights import load_weights
+from dicewise.agents._notes import position_with_notes
 from dicewise.michigan.batch._position import POSITION, tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
@@ -88,7 +88,7 @@ def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():
     course, steps = new_course(1), 1_500_000
     while course.steps < steps:
         course = study(course, steps)
-    guard, weights = replace(course.tables(), daring=0), load_weights()
+    guard, weights = replace(course.tables(), daring=(0, 0)), load_weights()
     trained, untrained = (
         champion_policy(replace(weights, guard=tables))
         for tables in (guard, replace(guard, rows=0 * guard.rows))

@@ -9,8 +9,8 @@ from dicewise import InputError
 from dicewise.agents import ChampionAgent, OddsAgent, play_game
 from dicewise.agents._champion import _move
 from dicewise.agents._neural._features import blank_sight, look
-from dicewise.agents._neural._habits import position_with_notes
 from dicewise.agents._neural._weights import load_weights
+from dicewise.agents._notes import position_with_notes
 from dicewise.arena import match
 from dicewise.training import Plan, _run, train
 from dicewise.training._selfplay import finished_policy, odds_policy, win_rate

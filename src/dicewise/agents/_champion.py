@@ -11,12 +11,13 @@ from dicewise._files import StrPath
 from dicewise.agents._agent import BaseAgent
 from dicewise.agents._endgame import Advice, endgame_advice, endgame_chance
 from dicewise.agents._guard._keys import ANGLES, GROUPS, find_keys
+from dicewise.agents._guard._scout import plainness
 from dicewise.agents._guard._tables import guarded_mix
 from dicewise.agents._neural._features import SEAT_FEATURES, Sight, blank_sight, look, size_up
-from dicewise.agents._neural._habits import position_with_notes
 from dicewise.agents._neural._menu import bid_for
 from dicewise.agents._neural._network import Array, forecast, mix, think
 from dicewise.agents._neural._weights import load_weights
+from dicewise.agents._notes import position_with_notes
 from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
 from dicewise.michigan.batch import _position as rules
 from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
@@ -57,6 +58,7 @@ class ChampionAgent(BaseAgent):
     With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
     punishing simple players. More of it beats them more often, and is easier to exploit.
+    By default it dares little, unless the opponent is seen to go by the odds alone.
     Its chances of winning are estimates, which suppose that everyone plays on as it would.
     """
 
@@ -139,7 +141,7 @@ class ChampionAgent(BaseAgent):
             return mix(player, sight)
         keys = np.empty((1, GROUPS, ANGLES), np.int64)
         find_keys(game, keys[0])
-        daring = guard.daring if self._daring is None else self._daring
+        daring = guard.daring_for(plainness(game)) if self._daring is None else self._daring
         return guarded_mix(guard.logits(keys), player, sight, daring)
 
     def _after_call(self, view: View, game: Position, call: Challenge | Exact) -> float:

@@ -10,11 +10,15 @@ import numpy as np
 
 from dicewise._errors import InputError
 from dicewise.agents._archive import Arrays, read_archive, write_archive
+from dicewise.michigan._rules import MAX_PLAYERS
+from dicewise.michigan.batch._compiled import Games
+from dicewise.michigan.batch._position import NOTES, POSITION
 from dicewise.training._plan import Plan
 from dicewise.training._run import Mark
 from dicewise.training._trainer import Progress
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no guard, and one note fewer on each seat."""
 
 _WHAT = "a checkpoint from dicewise train"
 
@@ -57,11 +61,26 @@ def restore(fresh: Progress, arrays: Arrays, path: Path) -> Progress:
     restored = []
     for number, leaf in enumerate(leaves):
         array, like = arrays.get(str(number)), np.asarray(leaf)
+        if array is not None and like.dtype == POSITION:
+            array = _with_all_notes(array)
         if array is None or (array.shape, array.dtype) != (like.shape, like.dtype):
             raise _damaged(path)
         restored.append(int(array) if isinstance(leaf, int) else array.view(like.dtype))
     progress: Progress = jax.tree.unflatten(shape, restored)
     return progress
+
+
+def _with_all_notes(games: Games) -> Games:
+    """Games of format 1, with the scout's note left blank. Anything else stays as it is."""
+    older = MAX_PLAYERS * (NOTES - 1)
+    if games.dtype.names != POSITION.names or games["notes"].shape[1:] != (older,):
+        return games
+    newer = np.zeros(len(games), POSITION)
+    for name in set(POSITION.names or ()) - {"notes"}:
+        newer[name] = games[name]
+    notes = games["notes"].reshape(len(games), MAX_PLAYERS, -1)
+    newer["notes"] = np.pad(notes, ((0, 0), (0, 0), (0, 1))).reshape(len(games), -1)
+    return newer
 
 
 def _damaged(path: Path) -> InputError:

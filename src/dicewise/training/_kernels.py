@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise.agents._guard._keys import KEY_FUNCTIONS
+from dicewise.agents._guard._scout import SCOUT_FUNCTIONS, scout_round
 from dicewise.agents._neural._features import FEATURE_FUNCTIONS, Floats, Sight, look, size_up
 from dicewise.agents._neural._habits import HABIT_FUNCTIONS, note_round
 from dicewise.agents._neural._menu import (
@@ -32,7 +33,8 @@ from dicewise.michigan.batch._position import (
     size,
 )
 
-for _function in (*MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS, *KEY_FUNCTIONS):
+_NETWORK_FUNCTIONS = *MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS
+for _function in (*_NETWORK_FUNCTIONS, *KEY_FUNCTIONS, *SCOUT_FUNCTIONS):
     compiled(_function)
 
 
@@ -107,6 +109,7 @@ def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, en
             move, push = slip(game, move)
         if move < PASS or move == EXACT:
             note_round(game, move != EXACT)
+            scout_round(game, move != EXACT)
         ended[n] = play(game, move, push)
 
 

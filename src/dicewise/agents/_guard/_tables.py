@@ -25,8 +25,8 @@ class Tables:
     """In rising order."""
     rows: NDArray[np.int8]
     """For each key, what it adds to the logits of its group."""
-    daring: float = 0.22
-    """The network's share in a move."""
+    daring: tuple[float, float] = (0.05, 0.4)
+    """The network's share in a move: as a rule, and against a player who goes by the odds alone."""
 
     @classmethod
     def of(cls, keys: Keys, logits: Array) -> Self:
@@ -41,6 +41,9 @@ class Tables:
         rows = self.rows[places] * (self.keys[places] == wanted)[..., None]
         return rows.sum(axis=2, dtype=np.float32) * STEP
 
+    def daring_for(self, plainness: Array) -> Array:
+        return self.daring[0] + plainness * (self.daring[1] - self.daring[0])
+
     def to_arrays(self) -> Arrays:
         """The gaps between keys compress far better than the keys."""
         gaps = np.diff(self.keys, prepend=np.uint32(0))
@@ -53,15 +56,15 @@ class Tables:
         if {name: (array.dtype.name, array.shape) for name, array in arrays.items()} != {
             "gaps": ("uint32", (count,)),
             "rows": ("int8", (count, PER_FACE)),
-            "daring": ("float64", ()),
+            "daring": ("float64", (2,)),
         }:
             return None
-        keys, daring = np.cumsum(arrays["gaps"], dtype=np.uint32), float(arrays["daring"])
-        sound = 0 < count < MOST_ROWS and (keys[:-1] < keys[1:]).all() and 0 <= daring <= 1
-        return cls(keys, arrays["rows"], daring) if sound else None
+        keys, (least, most) = np.cumsum(arrays["gaps"], dtype=np.uint32), arrays["daring"].tolist()
+        sound = 0 < count < MOST_ROWS and (keys[:-1] < keys[1:]).all() and 0 <= least <= most <= 1
+        return cls(keys, arrays["rows"], (least, most)) if sound else None
 
 
-def guarded_mix(by_group: Array, player: Layers, sight: Sight, daring: float) -> Array:
+def guarded_mix(by_group: Array, player: Layers, sight: Sight, daring: Array) -> Array:
     """The chance of each choice: a geometric mean of the guard's and the network's.
 
     An equilibrium is indifferent among the moves that it mixes, so a small share for the network

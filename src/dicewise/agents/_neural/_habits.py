@@ -1,13 +1,9 @@
 """What this game's showdowns have shown of each player's habits, as running totals."""
 
-from dataclasses import replace
-from functools import lru_cache
-
 import numpy as np
 from numpy.typing import NDArray
 
 from dicewise.agents._neural._menu import at_least, on_show
-from dicewise.michigan import Challenge, Showdown, State, View
 from dicewise.michigan.batch._position import (
     LOG,
     NOTES,
@@ -16,13 +12,11 @@ from dicewise.michigan.batch._position import (
     has,
     logged,
     matching,
-    position_of,
     size,
-    tally_of,
 )
 
 # A bid is *seen* if the cup behind it was shown: its maker did not roll again.
-_MOVES, _JUMPS, _PUSHES, _PASSES, _SEEN, _HELD, _BEST, _RISK, _CHALLENGES, _CAUSE = range(NOTES)
+_MOVES, _JUMPS, _PUSHES, _PASSES, _SEEN, _HELD, _BEST, _RISK, _CHALLENGES, _CAUSE = range(10)
 _PARTS = 16
 """Totals are whole numbers, so fractions are kept in sixteenths."""
 
@@ -85,29 +79,6 @@ def describe_habits(game: Position, seat: int, out: NDArray[np.float32], start: 
     out[start + 6] = 2 * game.notes[at + _BEST] / seen
     out[start + 7] = 2 * game.notes[at + _RISK] / (_PARTS * seen)
     out[start + 8] = 2 * game.notes[at + _CAUSE] / (_PARTS * (game.notes[at + _CHALLENGES] + 1))
-
-
-def position_with_notes(view: View) -> Position:
-    game = position_of(view)
-    rounds = [_notes_on(showdown) for showdown in view.showdowns if showdown.claim]
-    game.notes = [sum(totals) for totals in zip(game.notes, *rounds, strict=True)]
-    return game
-
-
-@lru_cache(maxsize=256)
-def _notes_on(showdown: Showdown) -> tuple[int, ...]:
-    view = replace(
-        State.new(len(showdown.dice)).view(0),
-        dice=showdown.dice,
-        pushed=showdown.pushed,
-        special=showdown.special,
-        history=showdown.history[:-1],
-        turn=showdown.call.seat,
-    )
-    game = position_of(view)
-    game.cups = [tally_of(cup) for cup in showdown.cups]
-    note_round(game, isinstance(showdown.call.move, Challenge))
-    return tuple(game.notes)
 
 
 HABIT_FUNCTIONS = note_round, bid_before, _doubt, describe_habits

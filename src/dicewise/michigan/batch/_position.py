@@ -18,7 +18,7 @@ from dicewise.michigan._rules import MAX_PLAYERS
 NOBODY = -1
 LOG = 32
 """How many of a round's moves are remembered. Move n is at place n % LOG."""
-NOTES = 10
+NOTES = 11
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dicewise.agents._guard._keys import ANGLES, GROUPS, find_keys
+from dicewise.agents._guard._scout import plainness
 from dicewise.agents._guard._tables import guarded_mix
 from dicewise.agents._neural._features import Floats, Sight
 from dicewise.agents._neural._network import mix
@@ -14,9 +15,10 @@ from dicewise.training._selfplay import Policy, finished_policy, take
 
 
 @kernel
-def _look_up(games: Games, book: Book, logits: Floats) -> None:
+def _look_up(games: Games, book: Book, logits: Floats, plain: Floats) -> None:
     keys, rows = np.empty((GROUPS, ANGLES), np.int64), np.empty((GROUPS, ANGLES), np.int64)
     for number in range(len(games)):
+        plain[number] = plainness(games[number])
         find_keys(games[number], keys)
         find_rows(book, keys, rows, False)
         for group in range(GROUPS):
@@ -27,13 +29,15 @@ def champion_policy(weights: Weights) -> Policy:
     """Weights as `ChampionAgent` plays them."""
     if weights.guard is None:
         return finished_policy(weights.player)
-    book, daring = book_of(weights.guard), weights.guard.daring
+    guard, book = weights.guard, book_of(weights.guard)
 
     def policy(sight: Sight, games: Games) -> tuple[Floats, float]:
         chances, heads_up = np.empty_like(sight.odds), games["players_in"] == 2
         if (rows := np.flatnonzero(heads_up)).size:
             logits = np.empty((len(rows), GROUPS, LANES), np.float32)
-            _look_up(take(games, rows), book, logits)
+            plain = np.empty(len(rows), np.float32)
+            _look_up(take(games, rows), book, logits, plain)
+            daring = guard.daring_for(plain[:, None])
             chances[rows] = guarded_mix(logits, weights.player, sight.take(rows), daring)
         if (rows := np.flatnonzero(~heads_up)).size:
             chances[rows] = mix(weights.player, sight.take(rows))

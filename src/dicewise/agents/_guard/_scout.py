@@ -1,0 +1,71 @@
+"""Has the opponent shown that they go by the odds alone? Only then does the champion dare much.
+
+Such a player always makes the move that is likeliest to be right, from their own dice. Posing as
+one means playing like one, which costs more than the round of daring that it buys.
+"""
+
+from dicewise.agents._neural._habits import bid_before
+from dicewise.agents._neural._menu import at_least, on_show
+from dicewise.michigan.batch._position import (
+    LOG,
+    NOTES,
+    Position,
+    count_to_beat,
+    logged,
+    matching,
+    seat_after,
+    size,
+)
+
+_PLAIN = NOTES - 1
+"""The note that counts a seat's plain moves: the safest there was, when none was sure."""
+_STRAYED = -500
+"""What any less safe move sets that note to. No game is long enough to make it up."""
+_SLACK = 0.02
+_CONVINCED = 3
+
+
+def plainness(game: Position) -> float:
+    """From 0 to 1, how sure it is that the mover's one opponent goes by the odds alone."""
+    moves = game.notes[seat_after(game, game.turn) * NOTES + _PLAIN]
+    return min(max(moves, 0) / _CONVINCED, 1) ** 2
+
+
+def scout_round(game: Position, challenged: bool) -> None:
+    """Add a heads-up round to the notes. Both cups are shown, and the caller is on turn."""
+    if game.players_in > 2:
+        return
+    shown, rolled_since = on_show(game), 0
+    if challenged and game.log_face[logged(game, 0)]:
+        right = 1 - _chance(game, shown + game.cups[game.turn], game.count, game.face)
+        _judge(game, game.turn, shown, -1, right)
+    for back in range(min(game.moves, LOG - 2)):
+        place = logged(game, back)
+        seat, count, face = game.log_seat[place], game.log_count[place], game.log_face[place]
+        if game.log_push[place]:
+            # The log does not say which dice went out in which of a seat's pushes.
+            if game.log_push[place] < size(game.pushed[seat]):
+                return
+            shown -= game.pushed[seat]
+            rolled_since |= 1 << seat
+        elif face and not rolled_since >> seat & 1:
+            _judge(game, seat, shown, back, _chance(game, shown + game.cups[seat], count, face))
+
+
+def _judge(game: Position, seat: int, shown: int, back: int, right: float) -> None:
+    """Set a move that had this chance of being right beside the safest without a push."""
+    seen, (count, face) = shown + game.cups[seat], bid_before(game, back)
+    safest = 1 - _chance(game, seen, count, face) if count else 0.0
+    for other in range(1, 7):
+        safest = max(safest, _chance(game, seen, count_to_beat(count, face, other), other))
+    if right < safest - _SLACK:
+        game.notes[seat * NOTES + _PLAIN] = _STRAYED
+    elif safest < 1 - _SLACK:
+        game.notes[seat * NOTES + _PLAIN] += 1
+
+
+def _chance(game: Position, seen: int, count: int, face: int) -> float:
+    return at_least(game, face, count - matching(game, seen, face), game.dice_in_play - size(seen))
+
+
+SCOUT_FUNCTIONS = plainness, scout_round, _judge, _chance
