@@ -81,15 +81,28 @@ def test_self_play_keeps_the_guard_that_it_starts_with_and_a_duel_does_not(tmp_p
     assert arrays(train(tmp_path / "duel", replace(plan, against="odds")))["format"] == 1
 
 
-def test_a_checkpoint_that_names_no_guard_steps_resumes(tmp_path):
-    plan = replace(SMALL, steps=0, judge_steps=0)
-    before = arrays(train(tmp_path, plan, seed=1))
+def test_a_checkpoint_of_format_1_resumes(tmp_path, monkeypatch):
+    def stop(done, total):
+        if done >= 4000:
+            raise StopError
+
+    whole = train(tmp_path / "whole", SMALL, seed=3)
+    monkeypatch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
+    with pytest.raises(StopError):
+        train(tmp_path, SMALL, seed=3, progress=stop)
     with np.load(tmp_path / "checkpoint.npz") as archive:
         stored = dict(archive)
-    notes = json.loads(str(stored["notes"]))
+    notes, games = json.loads(str(stored["notes"])), stored["0"]
     del notes["plan"]["guard_steps"]
-    np.savez(tmp_path / "checkpoint.npz", **stored | {"notes": np.array(json.dumps(notes))})
-    np.testing.assert_equal(arrays(train(tmp_path, plan)), before)
+    fields = [(name, games.dtype[name]) for name in games.dtype.names[:-1]]
+    older = np.zeros(len(games), np.dtype([*fields, ("notes", np.int16, 100)], align=True))
+    for name, _ in fields:
+        older[name] = games[name]
+    older["notes"] = games["notes"].reshape(-1, 10, 11)[:, :, :10].reshape(-1, 100)
+    assert older["notes"].any()
+    stored |= {"0": older, "notes": np.array(json.dumps(notes)), "format": np.array(1)}
+    np.savez(tmp_path / "checkpoint.npz", **stored)
+    np.testing.assert_equal(arrays(train(tmp_path, SMALL)), arrays(whole))
 
 
 def test_a_folder_keeps_to_its_own_settings(tmp_path):
