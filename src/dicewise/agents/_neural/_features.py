@@ -61,7 +61,9 @@ class Sight(NamedTuple):
 
     def take(self, rows: NDArray[np.intp]) -> "Sight":
         """These rows, which must be in rising order."""
-        return self if len(rows) == len(self.legal) else self._make(part[rows] for part in self)
+        if len(rows) == len(self.legal):
+            return self
+        return Sight(self.faces[rows], self.table[rows], self.odds[rows], self.legal[rows])
 
 
 def blank_sight(rows: int) -> Sight:
