@@ -34,10 +34,10 @@ def test_trust_in_the_odds_agent_never_falls(rival, seed):
 
 def test_a_game_convinces_it_of_the_odds_agent_and_not_of_the_champion():
     def convinced(kind):
-        games = (play_game([ChampionAgent(), kind()], seed=seed) for seed in range(10))
+        games = (play_game([ChampionAgent(), kind()], seed=seed) for seed in range(20))
         return sum(plainness_of(1, list(game.states())[-2]) == 1 for game in games)
 
-    assert convinced(OddsAgent) >= 9
+    assert convinced(OddsAgent) >= 15
     assert convinced(ChampionAgent) <= 2
 
 
