@@ -24,7 +24,7 @@ from dicewise.michigan.batch._position import (
     single,
 )
 
-GROUPS, ANGLES = 7, 8
+GROUPS, ANGLES = 7, 10
 _RECALLED = 8
 
 Keys = NDArray[np.int64]
@@ -82,6 +82,12 @@ def find_keys(game: Position, keys: Keys) -> None:
         slack = clip(showing(cup + shown, spare) - showing(cup + shown, face), -2, 3)
         out[6] = blend(base, 7, lead, lead >= 0 and rival > face, 2 * slack + (spare > face))
         out[7] = blend(base, 8, lowest, ones_shown, ones)
+        to_ones = clip(count_to_beat(lowest, face, 1) - ones_shown, 0, 4)
+        to_rival = count_to_beat(lowest, face, rival) - matching(game, shown, rival)
+        out[8] = blend(base, 9, to_ones, clip(to_rival, 0, 6), they_spoke > 0, we_spoke > 0)
+        to_spare = count_to_beat(lowest, face, spare) - matching(game, cup + shown, spare)
+        trap = clip(to_rival - matching(game, cup, rival), -1, 4)
+        out[9] = blend(base, 10, trap, clip(to_spare, -1, 4), clip(to_ones - ones, -1, 2))
 
     base, out = blend(blend(cups, 4, kind, owed, backing), just_passed), keys[0]
     alike = all_alike(cup + game.pushed[me])
@@ -96,6 +102,13 @@ def find_keys(game: Position, keys: Keys) -> None:
     out[5] = blend(heard, they_spoke, we_spoke, showing(their_bids, 1))
     out[6] = blend(blend(base, 5, easiest, game.face), they_spoke > 0)
     out[7] = blend(blend(base, 6, exacts, passes), _pass_look(game, me), they_spoke > 0, alike)
+    rival = _strongest_besides(shown, standing)
+    to_rival = count_to_beat(game.count, game.face, rival) - matching(game, shown, rival)
+    to_ones = clip(count_to_beat(game.count, game.face, 1) - ones_shown, 0, 4)
+    out[8] = blend(base, 7, to_ones, clip(to_rival, 0, 6), they_spoke > 0)
+    old_count, old_face = bid_before(game, 0) if game.moves else (0, 0)
+    old_need = clip(old_count - matching(game, shown, max(old_face, 1)), -1, 6)
+    out[9] = blend(base, 8, old_need, min(old_face, 2), old_face == game.face, they_spoke > 0)
 
 
 def _live_bids(game: Position, seat: int) -> tuple[int, int, int]:

@@ -25,7 +25,7 @@ class Tables:
     """In rising order."""
     rows: NDArray[np.int8]
     """For each key, what it adds to the logits of its group."""
-    daring: tuple[float, float] = (0.05, 0.4)
+    daring: tuple[float, float] = (0.1, 0.4)
     """The network's share in a move: as a rule, and against a player who goes by the odds alone."""
 
     @classmethod

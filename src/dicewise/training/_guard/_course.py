@@ -14,9 +14,10 @@ from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import blank_trail, practise
 from dicewise.training._guard._worth import CRITIC_ROWS, Standings, first_standings
 
-_RATE = 0.25
-_ENTROPY = (0.1, 0.045)
-_SETTLING = 0.3
+_RATE = 0.35
+_ENTROPY = (0.1, 0.015)
+"""The bonus keeps self-play from circling, but an opponent gains about this much on each turn."""
+_SETTLING = 0.4
 """The entropy bonus falls over this share of the run. The tables are averaged over the rest."""
 _STEPS_AN_ADMISSION = 250_000
 """A run of so many steps admits new keys in every round. It fills the book in about a third."""
