@@ -106,7 +106,7 @@ def find_keys(game: Position, keys: Keys) -> None:
     to_rival = count_to_beat(game.count, game.face, rival) - matching(game, shown, rival)
     to_ones = clip(count_to_beat(game.count, game.face, 1) - ones_shown, 0, 4)
     out[8] = blend(base, 7, to_ones, clip(to_rival, 0, 6), they_spoke > 0)
-    old_count, old_face = bid_before(game, 0) if game.moves else (0, 0)
+    old_count, old_face = bid_before(game, 0)
     old_need = clip(old_count - matching(game, shown, max(old_face, 1)), -1, 6)
     out[9] = blend(base, 8, old_need, min(old_face, 2), old_face == game.face, they_spoke > 0)
 
