@@ -16,9 +16,10 @@ from dicewise.michigan.batch._position import POSITION, tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
 from dicewise.training._guard._course import new_course, study
+from dicewise.training._guard._hunt import hunt
 from dicewise.training._guard._policy import champion_policy
 from dicewise.training._guard._turns import blank_trail, weigh
-from dicewise.training._selfplay import sight_of, win_rate
+from dicewise.training._selfplay import odds_policy, sight_of, win_rate
 
 tables = {
     "seats": st.integers(2, 4),
@@ -96,6 +97,12 @@ def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():
     assert win_rate(trained, untrained, 400, seed=1) > 0.9
     solved, _ = shipped_round(Endgame(dice=(1, 1), exact=(False, False)))
     assert course.standings[5, 1, 1, 1, 1, 0] == pytest.approx(solved.value, abs=0.08)
+
+
+def test_a_hunter_learns_from_nothing_to_beat_the_odds():
+    (tables,) = hunt(odds_policy, 600_000, seed=1, marks=1)
+    hunter = champion_policy(replace(load_weights(), guard=tables))
+    assert win_rate(hunter, odds_policy, 400, seed=1) > 0.8
 
 
 @numba.njit

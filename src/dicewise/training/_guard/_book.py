@@ -12,7 +12,10 @@ from dicewise.michigan.batch._compiled import compiled, kernel
 from dicewise.training._guard._lanes import LANES, Lanes, fetch, load, over_root, store
 
 SLOTS = 2 * MOST_ROWS
-_FIRST_SQUARES = 0.05
+_STEPS_AN_ADMISSION = 250_000
+"""A run of so many steps admits new keys in every round. It fills the book in about a third."""
+_FIRST_SQUARES = 5.0
+"""Keeps the first steps of a row small: a few turns say little, and their noise would stay."""
 
 
 class Book(NamedTuple):
@@ -31,6 +34,11 @@ def blank_book() -> Book:
     rows = spare[start : start + 2 * MOST_ROWS * LANES].reshape(MOST_ROWS, 2, LANES)
     rows[:, 1] = _FIRST_SQUARES
     return Book(np.zeros(SLOTS, np.int64), rows, np.ones(1, np.int64))
+
+
+def admission_for(steps: int) -> int:
+    """A run of so many steps admits new keys one time in this many."""
+    return steps // _STEPS_AN_ADMISSION + 1
 
 
 def book_of(tables: Tables) -> Book:

@@ -9,18 +9,16 @@ from dicewise.agents._guard._tables import MOST_ROWS, Tables
 from dicewise.agents._neural._features import Floats
 from dicewise.michigan import MICHIGAN
 from dicewise.michigan.batch._compiled import Games, new_games
-from dicewise.training._guard._book import Book, blank_book, tables_of
+from dicewise.training._guard._book import Book, admission_for, blank_book, tables_of
 from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import blank_trail, practise
 from dicewise.training._guard._worth import CRITIC_ROWS, Standings, first_standings
 
 _RATE = 0.35
-_ENTROPY = (0.1, 0.015)
+_ENTROPY = (0.05, 0.015)
 """The bonus keeps self-play from circling, but an opponent gains about this much on each turn."""
 _SETTLING = 0.4
 """The entropy bonus falls over this share of the run. The tables are averaged over the rest."""
-_STEPS_AN_ADMISSION = 250_000
-"""A run of so many steps admits new keys in every round. It fills the book in about a third."""
 _LONGEST_SPELL = 2_000_000
 
 
@@ -51,7 +49,7 @@ def study(course: Course, total: int) -> Course:
     games, book, critic, standings, average, averaged, steps = course
     settled = min(steps / total / _SETTLING, 1)
     entropy = _ENTROPY[0] * (_ENTROPY[1] / _ENTROPY[0]) ** settled
-    spell, admission = min(total // 20 + 1, _LONGEST_SPELL), total // _STEPS_AN_ADMISSION + 1
+    spell, admission = min(total // 20 + 1, _LONGEST_SPELL), admission_for(total)
     steps += practise(
         games, book, critic, standings, blank_trail(), spell, _RATE, entropy, admission
     )

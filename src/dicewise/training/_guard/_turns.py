@@ -2,7 +2,11 @@
 
 Each choice gets an estimate of its worth, in stakes. A call's is exact, since training sees both
 cups. Any other has the critic's guess, corrected by what followed if it was the one played. The
-tables follow the policy gradient of these, plus an entropy bonus.
+tables follow the policy gradient of these, plus a bonus for mixing.
+
+A plain policy gradient never revisits a move that it has dropped, so nobody learns to answer it
+either, and an opponent who does make it profits. Here rare moves keep a share of the gradient, and
+a bonus that grows as they fade.
 """
 
 from typing import NamedTuple
@@ -34,7 +38,7 @@ from dicewise.michigan.batch._position import (
     matching,
 )
 from dicewise.training._guard._book import Book, fetch_squares, find_rows, logits_of, nudge
-from dicewise.training._guard._lanes import LANES, exp, load, most, store, total
+from dicewise.training._guard._lanes import LANES, Lanes, exp, load, most, over_root, store, total
 from dicewise.training._guard._worth import (
     Standings,
     chance_after,
@@ -45,13 +49,21 @@ from dicewise.training._guard._worth import (
 )
 from dicewise.training._kernels import slip
 
-_MOST_TURNS = 2 * MAX_DICE * 6 + 2 * MAX_DICE + 1
+MOST_TURNS = 2 * MAX_DICE * 6 + 2 * MAX_DICE + 1
 """Every bid, a pass for each die, since only a push can give one back, and the call."""
 _ILLEGAL = -1000.0
-_TREMBLES, _FLATTENING = 0.1, 0.3
-"""This share of the moves is drawn from the policy raised to this power."""
-_FAITH = 0.8
-"""Below 1, lines that follow a tremble count for more than the policy would give them."""
+TREMBLES, _FLATTENING = 0.15, 0.3
+"""This share of the moves is drawn from the *flat* policy: the policy raised to this power."""
+_FLAT_SHARE = 0.5
+"""The flat policy's share in how much each choice counts in the gradient."""
+_REVIVAL = 0.12
+"""A choice's bonus is this, over the root of its chance, in units of the entropy bonus."""
+OWN_FAITH, _FAITH = 0.3, 0.8
+"""Below 1, the turns after a tremble count for more than the policy would give them.
+
+The trembler must learn to follow the move up, or it would never look good. The other seat needs
+nearly the true odds of who makes it.
+"""
 _SLIPS, _SLIP_WEIGHT = 300, 0.1
 """One move in so many is a random one, on the menu or off it."""
 _CRITIC_RATE = 0.01
@@ -70,13 +82,14 @@ _MASKS = _menu_masks()
 
 
 class Trail(NamedTuple):
-    """The turns of one round. The tables of floats have `LANES` for each group."""
+    """The turns of a round. The tables of floats have `LANES` for each group."""
 
     keys: Keys
     rows: Keys
     critics: Keys
     logs: Floats
     chances: Floats
+    flat: Floats
     worths: Floats
     draws: Floats
     choice: Keys
@@ -85,13 +98,14 @@ class Trail(NamedTuple):
     weight: Floats
 
 
-def blank_trail() -> Trail:
-    logs, chances, worths, draws = np.zeros((4, _MOST_TURNS, GROUPS, LANES), np.float32)
-    ratio, weight = np.zeros((2, _MOST_TURNS), np.float32)
-    rows = np.zeros((_MOST_TURNS, GROUPS, ANGLES), np.int64)
-    critics, choice = np.zeros((_MOST_TURNS, GROUPS), np.int64), np.zeros(_MOST_TURNS, np.int64)
+def blank_trail(rounds: int = 1) -> Trail:
+    turns = rounds * MOST_TURNS
+    logs, chances, flat, worths, draws = np.zeros((5, turns, GROUPS, LANES), np.float32)
+    ratio, weight = np.zeros((2, turns), np.float32)
+    rows = np.zeros((turns, GROUPS, ANGLES), np.int64)
+    critics, choice = np.zeros((turns, GROUPS), np.int64), np.zeros(turns, np.int64)
     keys = np.zeros((GROUPS, ANGLES), np.int64)
-    return Trail(keys, rows, critics, logs, chances, worths, draws, choice, ratio, weight)
+    return Trail(keys, rows, critics, logs, chances, flat, worths, draws, choice, ratio, weight)
 
 
 @compiled
@@ -127,6 +141,11 @@ def weigh(game: Position, book: Book, trail: Trail, turn: int, admit: bool) -> N
 
 
 @compiled
+def _flattened(trail: Trail, at: int, share: float) -> Lanes:
+    return load(trail.flat, at) * share + load(trail.chances, at) * (1 - share)
+
+
+@compiled
 def choose(game: Position, trail: Trail, turn: int, trembles: float) -> tuple[int, int]:
     """Draw a choice, and return its move and push."""
     at, draws, flat = turn * GROUPS, trail.draws, np.float32(0)
@@ -135,8 +154,8 @@ def choose(game: Position, trail: Trail, turn: int, trembles: float) -> tuple[in
         flat += total(load(draws, group))
     left, chosen, lane = (draw(game, 1 << 16) + draw(game, 1 << 16) / 65536) / 65536, 0, 0
     for group in range(GROUPS):
-        mixed = load(draws, group) * (trembles / flat)
-        store(draws, group, mixed + load(trail.chances, at + group) * (1 - trembles))
+        store(trail.flat, at + group, load(draws, group) * (1 / flat))
+        store(draws, group, _flattened(trail, at + group, trembles))
     inside = left
     for group in range(GROUPS):
         share = total(load(draws, group))
@@ -189,16 +208,18 @@ def look_back(trail: Trail, turn: int, critic: Floats, followed: float) -> float
 
 @compiled
 def learn(book: Book, trail: Trail, turn: int, rate: float, entropy: float) -> None:
-    at, mean = turn * GROUPS, np.float32(0)
+    at, mean, revival = turn * GROUPS, np.float32(0), entropy * _REVIVAL
     for group in range(GROUPS):
         gains = load(trail.worths, at + group) - load(trail.logs, at + group) * entropy
+        # The bonus stops at one stake, so that real blunders do fade away.
+        gains = gains + over_root(load(trail.chances, at + group) + revival**2) * revival
         store(trail.worths, at + group, gains)
-        mean += total(load(trail.chances, at + group) * gains)
+        mean += total(_flattened(trail, at + group, _FLAT_SHARE) * gains)
     for group in range(GROUPS):
-        chances = load(trail.chances, at + group)
+        shares = _flattened(trail, at + group, _FLAT_SHARE)
         # Groups that are all but ruled out are not worth the trip to memory.
-        if total(chances) > 1e-7:
-            slope = chances * (load(trail.worths, at + group) - mean) * trail.weight[turn]
+        if total(shares) > 1e-6:
+            slope = shares * (load(trail.worths, at + group) - mean) * trail.weight[turn]
             nudge(book, trail.rows[turn], group, slope, rate)
 
 
@@ -233,20 +254,21 @@ def practise(
     while done < steps:
         # New keys get rows in one round of so many, so the common ones get theirs first.
         admit = draw(game, admission) == 0
-        opener, entry = game.turn, standings[standing(game)]
+        opener, entry = game.turn, standings[standing(game, game.turn)]
         middle, stake = scale_of(standings, game)
-        turns, weight, ended = 0, 1.0, False
+        turns, weight, other_weight, ended = 0, 1.0, 1.0, False
         while not ended:
             weigh(game, book, trail, turns, admit)
             fetch_squares(book, trail.rows[turns])
             guess(game, critic, standings, trail, turns)
-            move, push = choose(game, trail, turns, _TREMBLES)
+            move, push = choose(game, trail, turns, TREMBLES)
             trail.weight[turns] = weight
             if draw(game, _SLIPS):
-                weight *= trail.ratio[turns] ** _FAITH
+                own, other = trail.ratio[turns] ** OWN_FAITH, trail.ratio[turns] ** _FAITH
             else:
                 move, push = slip(game, move)
-                trail.ratio[turns], weight = 0, weight * _SLIP_WEIGHT
+                trail.ratio[turns], own, other = 0, _SLIP_WEIGHT, _SLIP_WEIGHT
+            weight, other_weight = other_weight * other, weight * own
             ended, turns = play(game, move, push), turns + 1
         worth = 0.0
         for turn in range(turns - 1, -1, -1):

@@ -37,9 +37,8 @@ def first_standings() -> Standings:
 
 
 @compiled
-def standing(game: Position) -> tuple[int, int, int, int, int]:
-    """The place in the standings of the round that is about to start."""
-    seat = game.turn
+def standing(game: Position, seat: int) -> tuple[int, int, int, int, int]:
+    """The place in the standings of this round, which a seat opens."""
     spent, other_spent = has(game.exact_used, seat), has(game.exact_used, 1 - seat)
     return game.starting_dice, game.dice[seat], game.dice[1 - seat], spent, other_spent
 
