@@ -32,29 +32,30 @@ def test_trust_in_the_odds_agent_never_falls(rival, seed):
     assert levels == sorted(levels)
 
 
-def test_a_game_convinces_it_of_the_odds_agent_and_not_of_the_champion():
+def test_a_game_convinces_it_of_the_odds_agent_and_seldom_of_the_champion():
     def convinced(kind):
-        games = (play_game([ChampionAgent(), kind()], seed=seed) for seed in range(20))
+        games = (play_game([ChampionAgent(), kind()], seed=seed) for seed in range(40))
         return sum(plainness_of(1, list(game.states())[-2]) == 1 for game in games)
 
-    assert convinced(OddsAgent) >= 15
-    assert convinced(ChampionAgent) <= 2
+    assert convinced(OddsAgent) >= 32
+    assert convinced(ChampionAgent) <= 16
 
 
 @pytest.mark.parametrize(
     ("answer", "level"),
-    # Over three sixes, four fours needs one of five dice (87%), and four threes needs two (54%).
-    [(Bid(4, 4), 1 / 9), (Bid(4, 3), 0), (Bid(5, 4), 0)],
+    # Over three sixes, four fours needs one of five dice (87%), four threes needs two (54%), and
+    # four twos needs four (5%).
+    [(Bid(4, 4), 1 / 25), (Bid(4, 3), 1 / 25), (Bid(4, 2), 0)],
 )
-def test_only_the_safest_move_is_plain(answer, level):
+def test_a_move_far_less_safe_than_the_safest_is_wild(answer, level):
     state = after_a_round(State.new(), Bid(3, 6), answer, Challenge(1))
     assert plainness_of(1, state) == pytest.approx(level)
 
 
-@pytest.mark.parametrize(("first", "level"), [(Bid(4, 4), 1), (Bid(4, 3), 0)])
-def test_one_bluff_is_remembered_for_the_whole_game(first, level):
+@pytest.mark.parametrize(("wild", "plain", "level"), [(0, 5, 1), (1, 5, 0), (1, 10, 1), (2, 10, 0)])
+def test_a_wild_move_undoes_five_plain_ones(wild, plain, level):
     def showdown(answer):
         return after_a_round(State.new(), Bid(3, 6), answer, Challenge(1)).showdowns
 
-    state = replace(State.new(), showdowns=showdown(first) + 8 * showdown(Bid(4, 4)))
+    state = replace(State.new(), showdowns=wild * showdown(Bid(4, 2)) + plain * showdown(Bid(4, 4)))
     assert plainness_of(1, state) == level

@@ -58,7 +58,7 @@ class ChampionAgent(BaseAgent):
     With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
     punishing simple players. More of it beats them more often, and is easier to exploit.
-    By default it dares little, unless the opponent is seen to go by the odds alone.
+    By default it dares little, unless the opponent is seldom seen to bluff.
     Its chances of winning are estimates, which suppose that everyone plays on as it would.
     """
 

@@ -1,7 +1,8 @@
-"""Has the opponent shown that they go by the odds alone? Only then does the champion dare much.
+"""Has the opponent shown that they seldom bluff? Only then does the champion dare much.
 
-Such a player always makes the move that is likeliest to be right, from their own dice. Posing as
-one means playing like one, which costs more than the round of daring that it buys.
+A move is *wild* if, from its maker's own dice, it was far less likely to be right than the safest.
+About a quarter of the guard's moves are, and more of an exploiter's. Posing as a plain player means
+going without them, and each one that shows undoes several plain moves.
 """
 
 from dicewise.agents._neural._habits import bid_before
@@ -18,17 +19,17 @@ from dicewise.michigan.batch._position import (
 )
 
 _PLAIN = NOTES - 1
-"""The note that counts a seat's plain moves: the safest there was, when none was sure."""
-_STRAYED = -500
-"""What any less safe move sets that note to. No game is long enough to make it up."""
-_SLACK = 0.02
-_CONVINCED = 3
+"""The note that keeps a seat's score: one up for a plain move, and `_WILD` down for a wild one."""
+_WILD = 5
+"""About the ratio of what the two say, between players who make 6% and 30% of wild moves."""
+_SLACK = 0.35
+_CONVINCED = 5
 
 
 def plainness(game: Position) -> float:
-    """From 0 to 1, how sure it is that the mover's one opponent goes by the odds alone."""
-    moves = game.notes[seat_after(game, game.turn) * NOTES + _PLAIN]
-    return min(max(moves, 0) / _CONVINCED, 1) ** 2
+    """From 0 to 1, how sure it is that the mover's one opponent seldom bluffs."""
+    score = game.notes[seat_after(game, game.turn) * NOTES + _PLAIN]
+    return min(max(score, 0) / _CONVINCED, 1) ** 2
 
 
 def scout_round(game: Position, challenged: bool) -> None:
@@ -58,10 +59,7 @@ def _judge(game: Position, seat: int, shown: int, back: int, right: float) -> No
     safest = 1 - _chance(game, seen, count, face) if count else 0.0
     for other in range(1, 7):
         safest = max(safest, _chance(game, seen, count_to_beat(count, face, other), other))
-    if right < safest - _SLACK:
-        game.notes[seat * NOTES + _PLAIN] = _STRAYED
-    elif safest < 1 - _SLACK:
-        game.notes[seat * NOTES + _PLAIN] += 1
+    game.notes[seat * NOTES + _PLAIN] += -_WILD if right < safest - _SLACK else 1
 
 
 def _chance(game: Position, seen: int, count: int, face: int) -> float:

@@ -16,7 +16,8 @@ from dicewise.michigan.batch._numbering import FIRST_BID
 MOST_ROWS = 1 << 19
 STEP = 0.1
 """Logits are kept as whole multiples of this."""
-_RARE = 0.01
+_RARE = 0.001
+"""Rare bluffs add up: to drop many more than these would give an opponent a tell."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,8 +26,8 @@ class Tables:
     """In rising order."""
     rows: NDArray[np.int8]
     """For each key, what it adds to the logits of its group."""
-    daring: tuple[float, float] = (0.1, 0.4)
-    """The network's share in a move: as a rule, and against a player who goes by the odds alone."""
+    daring: tuple[float, float] = (0.05, 0.4)
+    """The network's weight in a move: as a rule, and against a player who seldom bluffs."""
 
     @classmethod
     def of(cls, keys: Keys, logits: Array) -> Self:
@@ -65,13 +66,14 @@ class Tables:
 
 
 def guarded_mix(by_group: Array, player: Layers, sight: Sight, daring: Array) -> Array:
-    """The chance of each choice: a geometric mean of the guard's and the network's.
+    """The chance of each choice, from a weighted sum of the guard's logits and the network's.
 
     An equilibrium is indifferent among the moves that it mixes, so a small share for the network
-    is enough to tip it towards those that punish simple play. Very rare choices are dropped.
+    is enough to tip it towards those that punish simple play. The guard's weight stays near 1 until
+    the daring is great, so daring also sharpens the mix. Very rare choices are dropped.
     """
     bids = by_group[:, 1:, :PER_FACE].reshape(len(by_group), -1)
-    logits = (1 - daring) * np.concatenate([by_group[:, 0, :FIRST_BID], bids], axis=1)
+    logits = (1 - daring**3) * np.concatenate([by_group[:, 0, :FIRST_BID], bids], axis=1)
     logits += daring * think(player, sight).logits
     chances = softmax(np.where(sight.legal, logits, -np.inf))
     chances *= chances >= _RARE * chances.max(-1, keepdims=True)
