@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tomllib
 
-from run import PYTHON, ROOT, install
+from run import PYTHON, ROOT, drop_stale_kernels, install
 
 
 def tool(*arguments: str) -> bool:
@@ -40,6 +40,7 @@ def main(arguments: list[str]) -> int:
             sys.exit("The Soar kernel could not be installed.")
         print("The Soar kernel has no build for this platform, so its tests are skipped.")
     find_browser()
+    drop_stale_kernels()
     passed = [
         tool("ruff", "check"),
         tool("ruff", "format", "--check"),
