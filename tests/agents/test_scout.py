@@ -38,6 +38,7 @@ def test_a_game_convinces_it_of_the_odds_agent_and_seldom_of_the_champion():
         return sum(plainness_of(1, list(game.states())[-2]) == 1 for game in games)
 
     assert convinced(OddsAgent) >= 32
+    # About one game in five does, so this allows three standard deviations.
     assert convinced(ChampionAgent) <= 16
 
 
@@ -45,17 +46,20 @@ def test_a_game_convinces_it_of_the_odds_agent_and_seldom_of_the_champion():
     ("answer", "level"),
     # Over three sixes, four fours needs one of five dice (87%), four threes needs two (54%), and
     # four twos needs four (5%).
-    [(Bid(4, 4), 1 / 25), (Bid(4, 3), 1 / 25), (Bid(4, 2), 0)],
+    [(Bid(4, 4), 1 / 9), (Bid(4, 3), 1 / 9), (Bid(4, 2), 0)],
 )
 def test_a_move_far_less_safe_than_the_safest_is_wild(answer, level):
     state = after_a_round(State.new(), Bid(3, 6), answer, Challenge(1))
     assert plainness_of(1, state) == pytest.approx(level)
 
 
-@pytest.mark.parametrize(("wild", "plain", "level"), [(0, 5, 1), (1, 5, 0), (1, 10, 1), (2, 10, 0)])
+@pytest.mark.parametrize(
+    ("wild", "plain", "level"),
+    [(0, 0, 1 / 36), (0, 5, 1), (1, 4, 0), (1, 5, 1 / 36), (1, 10, 1), (2, 9, 0)],
+)
 def test_a_wild_move_undoes_five_plain_ones(wild, plain, level):
     def showdown(answer):
         return after_a_round(State.new(), Bid(3, 6), answer, Challenge(1)).showdowns
 
     state = replace(State.new(), showdowns=wild * showdown(Bid(4, 2)) + plain * showdown(Bid(4, 4)))
-    assert plainness_of(1, state) == level
+    assert plainness_of(1, state) == pytest.approx(level)

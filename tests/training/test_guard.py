@@ -10,12 +10,13 @@ from dicewise.agents import ChampionAgent, RandomAgent, play_game
 from dicewise.agents._champion import _move
 from dicewise.agents._endgame import shipped_round
 from dicewise.agents._endgame_start import Endgame
+from dicewise.agents._guard import _tables
 from dicewise.agents._neural._weights import load_weights
 from dicewise.agents._notes import position_with_notes
 from dicewise.michigan.batch._position import POSITION, tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
-from dicewise.training._guard._course import new_course, study
+from dicewise.training._guard._course import guard_of, new_courses, steps_done, study
 from dicewise.training._guard._hunt import hunt
 from dicewise.training._guard._policy import champion_policy
 from dicewise.training._guard._turns import blank_trail, weigh
@@ -86,17 +87,29 @@ def test_blank_tables_give_each_legal_choice_of_the_menu_an_even_chance(blank, *
 
 
 def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():
-    course, steps = new_course(1), 1_500_000
-    while course.steps < steps:
-        course = study(course, steps)
-    guard, weights = replace(course.tables(), daring=(0, 0)), load_weights()
-    trained, untrained = (
-        champion_policy(replace(weights, guard=tables))
-        for tables in (guard, replace(guard, rows=0 * guard.rows))
-    )
-    assert win_rate(trained, untrained, 400, seed=1) > 0.9
+    courses, steps = new_courses(1), 3_000_000
+    while steps_done(courses) < steps:
+        courses = study(courses, steps)
     solved, _ = shipped_round(Endgame(dice=(1, 1), exact=(False, False)))
-    assert course.standings[5, 1, 1, 1, 1, 0] == pytest.approx(solved.value, abs=0.08)
+    for course in courses:
+        guard, weights = replace(guard_of([course]), daring=(0, 0)), load_weights()
+        trained, untrained = (
+            champion_policy(replace(weights, guard=tables))
+            for tables in (guard, replace(guard, rows=0 * guard.rows))
+        )
+        assert win_rate(trained, untrained, 400, seed=1) > 0.9
+        assert course.standings[5, 1, 1, 1, 1, 0] == pytest.approx(solved.value, abs=0.08)
+
+
+@pytest.mark.parametrize(("room", "kept"), [(9, {1: 5, 2: -1, 3: 3, 4: -20}), (3, {1: 5, 4: -20})])
+def test_the_mean_of_tables_keeps_the_strongest_rows_that_fit(monkeypatch, room, kept):
+    def tables_with(rows):
+        logits = np.repeat(list(rows.values()), 15).reshape(-1, 15)
+        return _tables.Tables(np.array(list(rows), np.uint32), logits.astype(np.int8))
+
+    monkeypatch.setattr(_tables, "MOST_ROWS", room)
+    mean = _tables.Tables.mean([tables_with({1: 10, 2: 100, 3: 6}), tables_with({2: -102, 4: -40})])
+    np.testing.assert_equal(mean.to_arrays(), tables_with(kept).to_arrays())
 
 
 def test_a_hunter_learns_from_nothing_to_beat_the_odds():

@@ -98,6 +98,19 @@ def slip(game: Position, move: int) -> tuple[int, int]:
     return move, random_push(game) if move >= FIRST_BID and (kind == 1 or draw(game, 2)) else 0
 
 
+@compiled
+def play_noted(game: Position, move: int, push: int) -> bool:
+    """`play`, with notes taken of a showdown. They are wiped once the game is won."""
+    if move < PASS or move == EXACT:
+        note_round(game, move != EXACT)
+        scout_round(game, move != EXACT)
+    ended = play(game, move, push)
+    if game.players_in == 1:
+        for note in range(len(game.notes)):
+            game.notes[note] = 0
+    return ended
+
+
 @kernel
 def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, ended: Flags) -> None:
     for n in range(len(rows)):
@@ -107,10 +120,7 @@ def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, en
             move = FIRST_BID + 6 * (count - 1) + face - 1
         if slips[n]:
             move, push = slip(game, move)
-        if move < PASS or move == EXACT:
-            note_round(game, move != EXACT)
-            scout_round(game, move != EXACT)
-        ended[n] = play(game, move, push)
+        ended[n] = play_noted(game, move, push)
 
 
 @kernel
@@ -128,8 +138,6 @@ def look_ahead(
 @kernel
 def deal_all(games: Games) -> None:
     for game in games:
-        if game.players_in == 1:
-            game.notes[:] = 0
         carry_on(game)
 
 

@@ -16,7 +16,7 @@ from dicewise.michigan.batch._compiled import Games, new_games
 from dicewise.michigan.batch._kernels import Bytes, Flags, Numbers
 from dicewise.michigan.batch._position import LOG, NOBODY
 from dicewise.training import _kernels
-from dicewise.training._guard._course import Course, new_course, study
+from dicewise.training._guard._course import Courses, guard_of, new_courses, steps_done, study
 from dicewise.training._guard._policy import champion_policy
 from dicewise.training._learning import (
     Learner,
@@ -62,11 +62,11 @@ class Progress(NamedTuple):
     rounds: int = 0
     steps: int = 0
     judge_steps: int = 0
-    guard: Course | None = None
+    guard: Courses = ()
 
     @property
     def guard_steps(self) -> int:
-        return self.guard.steps if self.guard else 0
+        return steps_done(self.guard)
 
 
 class Trainer:
@@ -84,7 +84,7 @@ class Trainer:
             self._rivals = against_first_seat(self._rival, plan.tables)
             games = new_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
         self._old_guard = start.guard if start and not self._rival else None
-        guard = new_course(seed) if plan.guard_steps else None
+        guard = new_courses(seed) if plan.guard_steps else ()
         self.progress = Progress(games, player, player, new_learner(forecaster), guard=guard)
 
     @property
@@ -99,7 +99,7 @@ class Trainer:
     def weights(self) -> Weights:
         now = self.progress
         judge = to_numpy(now.judge.average) if now.judge_steps else {}
-        guard = now.guard.tables() if now.guard else self._old_guard
+        guard = guard_of(now.guard) if now.guard else self._old_guard
         return Weights(to_numpy(now.player.average), to_numpy(now.forecaster.average), judge, guard)
 
     def win_rate(self) -> float:

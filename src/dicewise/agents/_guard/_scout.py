@@ -23,13 +23,16 @@ _PLAIN = NOTES - 1
 _WILD = 5
 """About the ratio of what the two say, between players who make 6% and 30% of wild moves."""
 _SLACK = 0.35
-_CONVINCED = 5
+_CONVINCED = 6
 
 
 def plainness(game: Position) -> float:
-    """From 0 to 1, how sure it is that the mover's one opponent seldom bluffs."""
+    """From 0 to 1, how sure it is that the mover's one opponent seldom bluffs.
+
+    A stranger gets the benefit of the doubt, worth one plain move.
+    """
     score = game.notes[seat_after(game, game.turn) * NOTES + _PLAIN]
-    return min(max(score, 0) / _CONVINCED, 1) ** 2
+    return min(max(score + 1, 0) / _CONVINCED, 1) ** 2
 
 
 def scout_round(game: Position, challenged: bool) -> None:

@@ -1,4 +1,4 @@
-"""The guard's whole training: its schedule, and the mean of its tables that is kept."""
+"""The guard's whole training: two courses of self-play, and the mean of them that is kept."""
 
 from typing import NamedTuple
 
@@ -15,15 +15,25 @@ from dicewise.training._guard._turns import blank_trail, practise
 from dicewise.training._guard._worth import CRITIC_ROWS, Standings, first_standings
 
 _RATE = 0.35
-_ENTROPY = (0.05, 0.015)
-"""The bonus keeps self-play from circling, but an opponent gains about this much on each turn."""
 _SETTLING = 0.4
 """The entropy bonus falls over this share of the run. The tables are averaged over the rest."""
 _LONGEST_SPELL = 2_000_000
 
 
+class _Bonuses(NamedTuple):
+    """They keep self-play from circling, but an opponent gains about as much on each turn."""
+
+    first_entropy: float
+    last_entropy: float
+    steep: bool
+
+
+_BONUSES = _Bonuses(0.05, 0.015, steep=True), _Bonuses(0.06, 0.03, steep=False)
+"""One for each course. They err in different places, so their mean is harder to exploit."""
+
+
 class Course(NamedTuple):
-    """All that changes as the guard learns."""
+    """All that changes as one set of tables learns."""
 
     games: Games
     book: Book
@@ -34,24 +44,55 @@ class Course(NamedTuple):
     averaged: int = 0
     steps: int = 0
 
-    def tables(self) -> Tables | None:
-        return tables_of(self.book, self.average) if self.book.used[0] > 1 else None
+
+Courses = tuple[Course, ...]
 
 
-def new_course(seed: int) -> Course:
+def new_courses(seed: int) -> Courses:
+    return tuple(_new_course(seed) for _ in _BONUSES)
+
+
+def steps_done(courses: Courses) -> int:
+    """A run is as far on as its slowest course."""
+    return len(courses) * min((course.steps for course in courses), default=0)
+
+
+def guard_of(courses: Courses) -> Tables | None:
+    begun = [tables_of(c.book, c.average) for c in courses if c.book.used[0] > 1]
+    return Tables.mean(begun) if begun else None
+
+
+def study(courses: Courses, total: int) -> Courses:
+    """One spell for each course, in a run of `total` steps in all. The arrays change in place."""
+    share = -(-total // len(courses))
+    return tuple(
+        _spell(course, bonuses, share) if course.steps < share else course
+        for course, bonuses in zip(courses, _BONUSES, strict=True)
+    )
+
+
+def _new_course(seed: int) -> Course:
     games = new_games(1, 2, 5, MICHIGAN, derive_seed(seed, "guard"))
     critic, average = (np.zeros((rows, LANES), np.float32) for rows in (CRITIC_ROWS, MOST_ROWS))
     return Course(games, blank_book(), critic, first_standings(), average)
 
 
-def study(course: Course, total: int) -> Course:
-    """One spell of a run of `total` steps. The arrays change in place."""
+def _spell(course: Course, bonuses: _Bonuses, total: int) -> Course:
     games, book, critic, standings, average, averaged, steps = course
     settled = min(steps / total / _SETTLING, 1)
-    entropy = _ENTROPY[0] * (_ENTROPY[1] / _ENTROPY[0]) ** settled
+    entropy = bonuses.first_entropy * (bonuses.last_entropy / bonuses.first_entropy) ** settled
     spell, admission = min(total // 20 + 1, _LONGEST_SPELL), admission_for(total)
     steps += practise(
-        games, book, critic, standings, blank_trail(), spell, _RATE, entropy, admission
+        games,
+        book,
+        critic,
+        standings,
+        blank_trail(),
+        spell,
+        _RATE,
+        entropy,
+        bonuses.steep,
+        admission,
     )
     averaged, used = averaged + 1 if settled == 1 else 1, book.used[0]
     average[:used] += (book.rows[:used, 0] - average[:used]) / averaged

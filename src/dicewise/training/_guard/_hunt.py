@@ -11,13 +11,11 @@ import numpy as np
 
 from dicewise._seeds import derive_seed
 from dicewise.agents._guard._keys import GROUPS
-from dicewise.agents._guard._scout import scout_round
 from dicewise.agents._guard._tables import Tables
 from dicewise.agents._neural._features import Floats
-from dicewise.agents._neural._habits import note_round
 from dicewise.agents._neural._menu import PER_FACE
 from dicewise.michigan import MICHIGAN
-from dicewise.michigan.batch._compiled import Games, compiled, draw, kernel, new_games, play
+from dicewise.michigan.batch._compiled import Games, compiled, draw, kernel, new_games
 from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch._position import Position
 from dicewise.training._guard._book import Book, admission_for, blank_book, tables_of
@@ -43,6 +41,7 @@ from dicewise.training._guard._worth import (
     scale_of,
     standing,
 )
+from dicewise.training._kernels import play_noted
 from dicewise.training._selfplay import Policy, sight_of
 
 _GAMES = 384
@@ -93,11 +92,7 @@ def _play_on(games: Games, chances: Floats, hunter: _Hunter, entropy: float, adm
                 trail.weight[turn] = trail.weight[turn - 2] * trail.ratio[turn - 2] ** OWN_FAITH
             if move < PASS or move == EXACT:
                 _learn_round(game, hunter, first, entropy)
-                note_round(game, move != EXACT)
-                scout_round(game, move != EXACT)
-            if play(game, move, push):
-                if game.players_in == 1:
-                    game.notes[:] = 0
+            if play_noted(game, move, push):
                 next_round(game)
     return done
 
@@ -120,7 +115,7 @@ def _learn_round(game: Position, hunter: _Hunter, first: int, entropy: float) ->
         turn, seat = first + game.moves - back, (game.turn + back) % 2
         worth = look_back(hunter.trail, turn, hunter.critics[seat], -worth)
         if seat == 0:
-            learn(hunter.book, hunter.trail, turn, _RATE, entropy)
+            learn(hunter.book, hunter.trail, turn, _RATE, entropy, False)
     middle, stake = scale_of(hunter.standings, game)
     entry = hunter.standings[standing(game, seat)]
     revise(entry, (1 - middle if seat else middle) + worth * stake)

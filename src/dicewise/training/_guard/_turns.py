@@ -58,6 +58,8 @@ _FLAT_SHARE = 0.5
 """The flat policy's share in how much each choice counts in the gradient."""
 _REVIVAL = 0.12
 """A choice's bonus is this, over the root of its chance, in units of the entropy bonus."""
+_STEEP_REVIVAL = 0.02
+"""Or it is this, over the chance itself, which keeps even poor moves in play."""
 OWN_FAITH, _FAITH = 0.3, 0.8
 """Below 1, the turns after a tremble count for more than the policy would give them.
 
@@ -207,12 +209,20 @@ def look_back(trail: Trail, turn: int, critic: Floats, followed: float) -> float
 
 
 @compiled
-def learn(book: Book, trail: Trail, turn: int, rate: float, entropy: float) -> None:
-    at, mean, revival = turn * GROUPS, np.float32(0), entropy * _REVIVAL
+def _revival(chances: Lanes, entropy: float, steep: bool) -> Lanes:
+    """The bonus for rare choices. It stops at one stake, so that real blunders do fade away."""
+    if steep:
+        rarity = over_root(chances + entropy * _STEEP_REVIVAL)
+        return rarity * rarity * (entropy * _STEEP_REVIVAL)
+    return over_root(chances + (entropy * _REVIVAL) ** 2) * (entropy * _REVIVAL)
+
+
+@compiled
+def learn(book: Book, trail: Trail, turn: int, rate: float, entropy: float, steep: bool) -> None:
+    at, mean = turn * GROUPS, np.float32(0)
     for group in range(GROUPS):
         gains = load(trail.worths, at + group) - load(trail.logs, at + group) * entropy
-        # The bonus stops at one stake, so that real blunders do fade away.
-        gains = gains + over_root(load(trail.chances, at + group) + revival**2) * revival
+        gains = gains + _revival(load(trail.chances, at + group), entropy, steep)
         store(trail.worths, at + group, gains)
         mean += total(_flattened(trail, at + group, _FLAT_SHARE) * gains)
     for group in range(GROUPS):
@@ -247,6 +257,7 @@ def practise(
     steps: int,
     rate: float,
     entropy: float,
+    steep: bool,
     admission: int,
 ) -> int:
     """Play and learn from rounds until so many steps are done, and return how many were."""
@@ -273,7 +284,7 @@ def practise(
         worth = 0.0
         for turn in range(turns - 1, -1, -1):
             worth = look_back(trail, turn, critic, -worth)
-            learn(book, trail, turn, rate, entropy)
+            learn(book, trail, turn, rate, entropy, steep)
         revise(entry, (1 - middle if opener else middle) + worth * stake)
         next_round(game)
         done += turns
