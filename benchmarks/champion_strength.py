@@ -29,7 +29,7 @@ TABLES = [
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--seed", type=int, default=91227)
+    parser.add_argument("--seed", type=int, default=81226)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--share", type=float, default=1, help="of the usual number of games")
     parser.add_argument("--rows", type=int, nargs="+", help="of the table, counted from 1")

@@ -92,7 +92,7 @@ def test_daring_shares_a_heads_up_move_between_the_guard_and_the_network():
     view = State.new().deal(CUPS).view(0)
     guard, both, network = (logs(view, daring) for daring in (0, 0.25, 1))
     shared = guard.keys() & both.keys() & network.keys()
-    gaps = [both[move] - 3 / 4 * 13 / 4 * guard[move] - network[move] / 4 for move in shared]
+    gaps = [both[move] - 3 / 4 * 9 / 4 * guard[move] - network[move] / 4 for move in shared]
     assert (len(gaps) > 2, guard != network) == (True, True)
     assert np.ptp(gaps) == pytest.approx(0, abs=1e-4)
     crowded = State.new(3).deal([*CUPS, CUPS[0]]).view(0)

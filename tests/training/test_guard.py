@@ -13,9 +13,7 @@ from dicewise.agents._endgame_start import Endgame
 from dicewise.agents._guard import _tables
 from dicewise.agents._neural._weights import load_weights
 from dicewise.agents._notes import position_with_notes
-from dicewise.michigan import MICHIGAN
-from dicewise.michigan.batch._compiled import new_games
-from dicewise.michigan.batch._position import NOTES, POSITION, tally_of
+from dicewise.michigan.batch._position import POSITION, tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
 from dicewise.training._guard._course import guard_of, new_courses, steps_done, study
@@ -86,21 +84,6 @@ def test_blank_tables_give_each_legal_choice_of_the_menu_an_even_chance(blank, *
         legal = sight_of(games, games["turn"]).legal[0]
         found = np.concatenate([calls[:4], *(face[:15] for face in bids)])
         assert found == pytest.approx(legal / legal.sum())
-
-
-def test_games_of_different_daring_play_in_a_batch_as_they_do_alone(policy):
-    games = new_games(6, 2, 5, MICHIGAN, seed=1)
-    games["notes"][:, [NOTES - 1, 2 * NOTES - 1]] = np.array([[0], [9], [-5], [5], [0], [30]])
-
-    def chances(games):
-        return policy(sight_of(games, games["turn"]), games)[0]
-
-    together = chances(games)
-    for number in range(len(games)):
-        assert together[number] == pytest.approx(chances(games[[number]])[0], abs=1e-3)
-    games["notes"] = 0
-    moved = np.abs(together - chances(games)).sum(axis=1) > 0.01
-    assert moved.tolist() == [False, True, False, True, False, True]
 
 
 def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():

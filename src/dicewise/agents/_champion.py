@@ -58,7 +58,7 @@ class ChampionAgent(BaseAgent):
     With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
     punishing simple players. More of it beats them more often, and is easier to exploit.
-    By default it dares only against an opponent whom showdowns have shown to play plainly.
+    By default it dares little, unless the opponent is seldom seen to bluff.
     Its chances of winning are estimates, which suppose that everyone plays on as it would.
     """
 
@@ -142,7 +142,7 @@ class ChampionAgent(BaseAgent):
         keys = np.empty((1, GROUPS, ANGLES), np.int64)
         find_keys(game, keys[0])
         daring = guard.daring_for(plainness(game)) if self._daring is None else self._daring
-        return guarded_mix(guard.logits(keys), player, sight, np.full((1, 1), daring))
+        return guarded_mix(guard.logits(keys), player, sight, daring)
 
     def _after_call(self, view: View, game: Position, call: Challenge | Exact) -> float:
         right, wrong = deepcopy(game), deepcopy(game)

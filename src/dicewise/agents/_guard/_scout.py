@@ -1,8 +1,8 @@
-"""Has the opponent shown that they play plainly? Only then does the champion dare.
+"""Has the opponent shown that they seldom bluff? Only then does the champion dare much.
 
-Each move of a showdown is set beside the safest that its maker had, going by their own dice. Plain
-players make the lowest bid on their best face. The guard and its exploiters often jump or bluff,
-and to pose as a plain player they would have to go without.
+A move is *wild* if, from its maker's own dice, it was far less likely to be right than the safest.
+About a quarter of the guard's moves are, and more of an exploiter's. Posing as a plain player means
+going without them, and each one that shows undoes several plain moves.
 """
 
 from dicewise.agents._neural._habits import bid_before
@@ -11,7 +11,6 @@ from dicewise.michigan.batch._position import (
     LOG,
     NOTES,
     Position,
-    all_alike,
     count_to_beat,
     logged,
     matching,
@@ -19,76 +18,55 @@ from dicewise.michigan.batch._position import (
     size,
 )
 
-_SCORE = NOTES - 1
-"""The note that keeps a seat's score."""
-_SAFEST, _ORDINARY, _JUMP, _WILD, _BLUFF = 3, 1, -2, -8, -16
-"""Each is roughly in step with how much likelier the move is from a plain player."""
-_TIE, _HUNCH, _STRETCH, _GAMBLE = 0.001, 0.1, 0.2, 0.35
-"""How far a move's chance of being right may fall short of the safest's."""
-_DOUBTFUL, _CONVINCED = 3, 9
+_PLAIN = NOTES - 1
+"""The note that keeps a seat's score: one up for a plain move, and `_WILD` down for a wild one."""
+_WILD = 5
+"""About the ratio of what the two say, between players who make 6% and 30% of wild moves."""
+_SLACK = 0.35
+_CONVINCED = 6
 
 
 def plainness(game: Position) -> float:
-    """From 0 to 1, how sure it is that the mover's one opponent plays plainly."""
-    score = game.notes[seat_after(game, game.turn) * NOTES + _SCORE]
-    return min(max(score - _DOUBTFUL, 0) / (_CONVINCED - _DOUBTFUL), 1.0)
+    """From 0 to 1, how sure it is that the mover's one opponent seldom bluffs.
+
+    A stranger gets the benefit of the doubt, worth one plain move.
+    """
+    score = game.notes[seat_after(game, game.turn) * NOTES + _PLAIN]
+    return min(max(score + 1, 0) / _CONVINCED, 1) ** 2
 
 
 def scout_round(game: Position, challenged: bool) -> None:
     """Add a heads-up round to the notes. Both cups are shown, and the caller is on turn."""
     if game.players_in > 2:
         return
-    shown, unseen, score = on_show(game), 0, _ORDINARY
+    shown, rolled_since = on_show(game), 0
     if challenged and game.log_face[logged(game, 0)]:
-        seen = shown + game.cups[game.turn]
-        right = 1 - _chance(game, seen, game.count, game.face)
-        score = _BLUFF if _safest(game, seen, -1) - right > _HUNCH else _ORDINARY
-    game.notes[game.turn * NOTES + _SCORE] += score
+        right = 1 - _chance(game, shown + game.cups[game.turn], game.count, game.face)
+        _judge(game, game.turn, shown, -1, right)
     for back in range(min(game.moves, LOG - 2)):
         place = logged(game, back)
-        seat = game.log_seat[place]
+        seat, count, face = game.log_seat[place], game.log_count[place], game.log_face[place]
         if game.log_push[place]:
             # The log does not say which dice went out in which of a seat's pushes.
-            pushed_before = game.log_push[place] < size(game.pushed[seat])
-            unseen |= -1 if pushed_before else 1 << seat
+            if game.log_push[place] < size(game.pushed[seat]):
+                return
             shown -= game.pushed[seat]
-        seen = 0 if unseen >> seat & 1 else shown + game.cups[seat]
-        if game.log_face[place]:
-            score = _score_bid(game, seen, back)
-        else:
-            false = seen > 0 and not all_alike(game.cups[seat] + game.pushed[seat])
-            score = _BLUFF if false else _ORDINARY
-        game.notes[seat * NOTES + _SCORE] += score
+            rolled_since |= 1 << seat
+        elif face and not rolled_since >> seat & 1:
+            _judge(game, seat, shown, back, _chance(game, shown + game.cups[seat], count, face))
 
 
-def _score_bid(game: Position, seen: int, back: int) -> int:
-    """`seen` is the tally of what the bidder saw, or zero if the showdown does not tell."""
-    place, (old_count, old_face) = logged(game, back), bid_before(game, back)
-    count, face = game.log_count[place], game.log_face[place]
-    jump = count > count_to_beat(old_count, old_face, face)
-    if not seen:
-        return _JUMP if jump else _ORDINARY
-    shortfall = _safest(game, seen, back) - _chance(game, seen, count, face)
-    # A player in a corner may gamble on a raise, but nothing forces a jump or an opening.
-    if (jump or not old_count) and shortfall > _STRETCH:
-        return _BLUFF
-    if jump:
-        return _JUMP
-    return _SAFEST if shortfall < _TIE else _WILD if shortfall > _GAMBLE else _ORDINARY
-
-
-def _safest(game: Position, seen: int, back: int) -> float:
-    """The best chance of being right that a move's maker had, from a challenge or a plain bid."""
-    count, face = bid_before(game, back)
-    may_challenge = count > 0 and game.log_face[logged(game, back + 1)] > 0
-    safest = 1 - _chance(game, seen, count, face) if may_challenge else 0.0
+def _judge(game: Position, seat: int, shown: int, back: int, right: float) -> None:
+    """Set a move that had this chance of being right beside the safest without a push."""
+    seen, (count, face) = shown + game.cups[seat], bid_before(game, back)
+    safest = 1 - _chance(game, seen, count, face) if count else 0.0
     for other in range(1, 7):
         safest = max(safest, _chance(game, seen, count_to_beat(count, face, other), other))
-    return safest
+    game.notes[seat * NOTES + _PLAIN] += -_WILD if right < safest - _SLACK else 1
 
 
 def _chance(game: Position, seen: int, count: int, face: int) -> float:
     return at_least(game, face, count - matching(game, seen, face), game.dice_in_play - size(seen))
 
 
-SCOUT_FUNCTIONS = plainness, scout_round, _score_bid, _safest, _chance
+SCOUT_FUNCTIONS = plainness, scout_round, _judge, _chance

@@ -19,7 +19,7 @@ STEP = 0.1
 """Logits are kept as whole multiples of this."""
 _RARE = 0.001
 """Rare bluffs add up: to drop many more than these would give an opponent a tell."""
-_SHARPENING = 9
+_SHARPENING = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,7 +29,7 @@ class Tables:
     rows: NDArray[np.int8]
     """For each key, what it adds to the logits of its group."""
     daring: tuple[float, float] = (0.0, 0.6)
-    """The network's weight in a move: against a player who bluffs, and against a plain one."""
+    """The network's weight in a move: against a player who bluffs, and one who seldom does."""
 
     @classmethod
     def of(cls, keys: Keys, logits: Array) -> Self:
@@ -82,13 +82,12 @@ def guarded_mix(by_group: Array, player: Layers, sight: Sight, daring: Array) ->
     An equilibrium is indifferent among the moves that it mixes, so a small share for the network
     is enough to tip it towards those that punish simple play. Such play also calls for less
     mixing, so the guard's weight rises with the daring before it falls to nothing at 1. Very rare
-    choices are dropped. `daring` is a column, with a row for each turn.
+    choices are dropped.
     """
     bids = by_group[:, 1:, :PER_FACE].reshape(len(by_group), -1)
     logits = np.concatenate([by_group[:, 0, :FIRST_BID], bids], axis=1)
     logits *= (1 - daring) * (1 + _SHARPENING * daring)
-    if (rows := np.flatnonzero(daring)).size:
-        logits[rows] += daring[rows] * think(player, sight.take(rows)).logits
+    logits += daring * think(player, sight).logits
     chances = softmax(np.where(sight.legal, logits, -np.inf))
     chances *= chances >= _RARE * chances.max(-1, keepdims=True)
     return chances / chances.sum(-1, keepdims=True)
