@@ -40,6 +40,7 @@ def main(arguments: list[str]) -> int:
         tool("ruff", "check"),
         tool("ruff", "format", "--check"),
         tool("mypy"),
+        subprocess.call([str(PYTHON.with_name("lint-imports")), "--no-cache"], cwd=ROOT) == 0,
         tool("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments),
     ]
     return 0 if all(passed) else 1

@@ -9,14 +9,18 @@ import argparse
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 from statistics import fmean, median
 
 import numba
 import pyspiel
 
+from dicewise.michigan import MICHIGAN, Rules
 from dicewise.michigan.batch import Batch
 
 GAME = pyspiel.load_game("liars_dice", {"numdice": 5})
+COMPARABLE = Rules("comparable", ones_rank="lowest", push=False, passing="never", exact="never")
+"""As in OpenSpiel's: one face is wild, bids rise by count and then face, and one may challenge."""
 PEER_GAMES = 2000
 REPEATS = 5
 
@@ -82,17 +86,14 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=4096, help="in the batch")
     parser.add_argument("--seconds", type=float, default=0.5, help="for each timing")
     options = parser.parse_args()
-    randomly, stepping = batch_jobs(Batch(options.games, seed=1))
     print(
-        "| job | threads | dicewise, millions a second | OpenSpiel | ratio |\n" + "| --- " * 5 + "|"
+        "| job | rules | threads | millions a second | OpenSpiel | ratio |\n" + "| --- " * 6 + "|"
     )
-    compare("random play, against its C++ loop", randomly, openspiel_in_cpp(), options.seconds)
-    compare(
-        "steps with observations and masks, against its Python loop",
-        stepping,
-        lambda: openspiel_game(observing=True),
-        options.seconds,
-    )
+    in_cpp, in_python = openspiel_in_cpp(), partial(openspiel_game, observing=True)
+    for rules in COMPARABLE, MICHIGAN:
+        randomly, stepping = batch_jobs(Batch(options.games, rules=rules, seed=1))
+        compare(f"random play | {rules.name}", randomly, in_cpp, options.seconds)
+        compare(f"stepping | {rules.name}", stepping, in_python, options.seconds)
 
 
 if __name__ == "__main__":

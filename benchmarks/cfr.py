@@ -16,11 +16,11 @@ from typing import Any
 
 import pyspiel
 
-from dicewise.agents._public_graph import Moment, Strategy
+from dicewise.equilibrium._games import openspiel_graph
+from dicewise.equilibrium._public_graph import Decision, Strategy
+from dicewise.equilibrium._solve import solve_round
+from dicewise.equilibrium._solver import Solver
 from dicewise.michigan import Bid
-from dicewise.training.equilibrium._games import openspiel_graph
-from dicewise.training.equilibrium._solve import solve_round
-from dicewise.training.equilibrium._solver import Solver
 
 GAME = pyspiel.load_game("liars_dice")
 LIAR = 12
@@ -30,7 +30,7 @@ def openspiel_policy(strategy: Strategy) -> dict[str, list[tuple[int, float]]]:
     """The strategy by OpenSpiel's information states and action numbers."""
     table = {}
 
-    def walk(moment: Moment, said: str) -> None:
+    def walk(moment: Decision, said: str) -> None:
         actions = [
             6 * (move.count - 1) + move.face - 1 if isinstance(move, Bid) else LIAR
             for move in moment.moves

@@ -13,14 +13,14 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from math import sqrt
 
-from dicewise.agents._endgame import SHIPPED
-from dicewise.agents._endgame_file import Contents, read_contents
-from dicewise.agents._endgame_start import Endgame
-from dicewise.agents._neural._weights import load_weights
+from dicewise.champion._weights import load_weights
 from dicewise.cli._output import progress
+from dicewise.equilibrium._file import Contents, read_contents
+from dicewise.equilibrium._shipped import SHIPPED
+from dicewise.equilibrium._start import Endgame
 from dicewise.michigan._rules import RULE_SETS
 from dicewise.training._guard._policy import champion_policy
-from dicewise.training.equilibrium._endgames import build_endgames, self_play
+from dicewise.training.equilibrium import build_endgames, self_play
 
 EXACTS = {(True, True): "both", (True, False): "opener", (False, True): "responder"}
 

@@ -21,10 +21,10 @@ from numpy.typing import NDArray
 
 from dicewise import load_agent
 from dicewise.agents import Belief, play_game
-from dicewise.agents._cups import all_cups
-from dicewise.agents._referee import dismiss
+from dicewise.agents._seating import dismiss
 from dicewise.michigan import Record
-from dicewise.michigan._rules import count_matching
+from dicewise.michigan._cups import all_cups
+from dicewise.michigan._faces import count_matching
 
 AGENTS = ["random", "expectation", "odds", "reader", "soar", "champion"]
 

@@ -20,10 +20,10 @@ from dicewise.soar import SoarAgent
 class Timed(SoarAgent):
     in_parent = 0.0
 
-    def _look(self, method: str, view: View, *args: object) -> Any:
+    def _show(self, method: str, view: View, *args: object) -> Any:
         start = time.process_time()
         try:
-            return super()._look(method, view, *args)
+            return super()._show(method, view, *args)
         finally:
             self.in_parent += time.process_time() - start
 

@@ -10,8 +10,8 @@ from importlib import import_module
 import psutil
 import pytest
 
-from dicewise._child import Child
-from dicewise._errors import ChildError
+from dicewise._support.child import Child
+from dicewise._support.errors import ChildError
 
 
 def test_what_a_child_prints_is_not_a_result(capfd):
@@ -50,7 +50,7 @@ DAEMON = "import subprocess as s; s.run('sleep 600 & echo $!', shell=True, start
 @linux_only
 def test_a_busy_child_and_what_it_started_die_with_a_killed_parent():
     script = (
-        "from importlib import import_module; from dicewise._child import Child\n"
+        "from importlib import import_module; from dicewise._support.child import Child\n"
         "child = Child(import_module, 'builtins')\n"
         f"child.call('exec', {DAEMON!r} + '; sum(range(10**10))', {{}})"
     )

@@ -1,9 +1,12 @@
-"""The examples in the README and the docs run, and their links lead somewhere.
+"""The examples in the README and the docs run and print what is shown, and links lead somewhere.
 
 A page's blocks run in order, in one folder. A fence with a title is saved as that file, `python`
 blocks run as one script, and so does each `$ dicewise` line of a `console` block. `sh` is not run.
+What follows a command, or a `text` block straight after a `python` one, is its output, in which
+`...` stands for anything.
 """
 
+import doctest
 import re
 import shlex
 import shutil
@@ -19,31 +22,57 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 
 
-def script_of(page):
-    steps = ["import pathlib, subprocess, sys"]
-    for language, title, body in FENCE.findall(page.read_text(encoding="utf-8")):
+MARK = "\n<next example>\n"
+PROGRESS = re.compile(r"^(.*: \d+%|If this run is cut short.*)\n", re.MULTILINE)
+
+
+def examples_of(page):
+    """Each as Python, with the output that the page shows for it, if any."""
+    text, examples, python_ends = page.read_text(encoding="utf-8"), [], None
+    for fence in FENCE.finditer(text):
+        language, title, body = fence.groups()
         if title:
-            steps.append(f"pathlib.Path({title!r}).parent.mkdir(parents=True, exist_ok=True)")
-            steps.append(f"pathlib.Path({title!r}).write_text({body!r}, encoding='utf-8')")
+            save = f"Path({title!r}).write_text({body!r}, encoding='utf-8')"
+            examples.append(
+                (f"Path({title!r}).parent.mkdir(parents=True, exist_ok=True); {save}", "")
+            )
         elif language == "python":
-            steps.append(body)
+            examples.append((body, ""))
+            python_ends = fence.end()
+        elif language == "text" and python_ends and not text[python_ends : fence.start()].strip():
+            examples[-1] = examples[-1][0], body
         elif language == "console":
-            for line in re.findall(r"^\$ dicewise (.*)", body.replace("\\\n", ""), re.MULTILINE):
-                command = [sys.executable, "-m", "dicewise", *shlex.split(line, comments=True)]
-                steps.append(f"subprocess.run({command!r}, check=True, stdin=subprocess.DEVNULL)")
-    return "\n".join(steps) if len(steps) > 1 else None
+            for call in re.split(r"^\$ ", body.replace("\\\n", ""), flags=re.MULTILINE):
+                line, _, shown = call.partition("\n")
+                if line.startswith("dicewise "):
+                    command = [sys.executable, "-u", "-m", *shlex.split(line, comments=True)]
+                    streams = "stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT"
+                    examples.append((f"subprocess.run({command!r}, check=True, {streams})", shown))
+    return examples
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=lambda p: p.name)
-def test_the_examples_run(page, tmp_path):
-    script = script_of(page)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples_of(page)], ids=lambda p: p.name
+)
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path):
+    examples = examples_of(page)
+    script = f"\nprint(end={MARK!r})\n".join(code for code, _ in examples)
     if "soar" in script and not find_spec("soar_sml"):
         pytest.skip("the Soar kernel has no build for this platform")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    script = f"import subprocess\nfrom pathlib import Path\n{script}"
     (tmp_path / "page_examples.py").write_text(script, encoding="utf-8")
-    command = [sys.executable, "page_examples.py"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr[-3000:]
+    command = [sys.executable, "-u", "page_examples.py"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout[-1000:] + result.stderr[-3000:]
+    checker, loosely = doctest.OutputChecker(), doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    printed = zip(examples, PROGRESS.sub("", result.stdout).split(MARK), strict=True)
+    wrong = [
+        f"The page shows:\n{shown}\nIt prints:\n{text[:3000]}"
+        for (_, shown), text in printed
+        if shown.strip() and not checker.check_output(shown, text, loosely)
+    ]
+    assert not wrong, "\n".join(wrong)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

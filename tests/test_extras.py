@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from dicewise import MissingExtraError, _extras
+from dicewise import MissingExtraError
+from dicewise._support import extras as _extras
 
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
 MODULES = {"open-spiel": "pyspiel", "soar-sml": "soar_sml"}

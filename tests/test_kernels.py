@@ -12,23 +12,22 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import dicewise
-from dicewise import InputError, pig
-from dicewise.agents._neural._menu import CHOICES
-from dicewise.agents._neural._weights import load_weights
+from dicewise import InputError, equilibrium, pig
+from dicewise.champion._weights import load_weights
+from dicewise.champion.network._menu import CHOICES
 from dicewise.michigan import MICHIGAN, MICHIGAN_FULL
 from dicewise.michigan.batch import Batch
-from dicewise.michigan.batch._compiled import new_games
 from dicewise.pig._compiled import solve_scores
 from dicewise.pig._solver import Solver
 from dicewise.pig.grading import grade
 from dicewise.pig.learning import METHODS, learn
-from dicewise.training import _kernels, _selfplay, equilibrium
+from dicewise.training import _kernels, _selfplay
 from dicewise.training._guard import _course, _hunt
 from dicewise.training._guard._policy import champion_policy
+from tests.mixtures import mixtures
 
 PACKAGE = Path(dicewise.__file__).parent
 SEEDS = st.integers(0, 2**32)
@@ -63,9 +62,9 @@ def learn_and_grade_pig(goal, outcomes, method, seed):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), RULES, SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
 def play_batches(players, dice, rules, seed):
-    batch = Batch(3, players=players, dice=dice, rules=rules, seed=seed)
+    batch = Batch(35, players=players, dice=dice, rules=rules, seed=seed)
     batch.play_randomly(300)
     for _ in range(50):
         batch.step(*batch.random_moves())
@@ -75,7 +74,7 @@ def play_batches(players, dice, rules, seed):
 @settings(max_examples=20)
 @given(st.integers(2, 10), st.integers(1, 6), RULES, SEEDS)
 def train(players, dice, rules, seed):
-    games = new_games(8, players, dice, rules, seed)
+    games = _kernels.noted_games(8, players, dice, rules, seed)
     rng = np.random.default_rng(seed)
     _selfplay.standings(games)
     decisions = _selfplay.play_round(
@@ -92,7 +91,7 @@ def train(players, dice, rules, seed):
 @settings(max_examples=4)
 @given(st.integers(1, 6), RULES, SEEDS)
 def train_the_guard(dice, rules, seed):
-    games = new_games(1, 2, dice, rules, seed)
+    games = _kernels.noted_games(1, 2, dice, rules, seed)
     courses = tuple(course._replace(games=games.copy()) for course in _course.new_courses(seed))
     assert _course.guard_of(_course.study(courses, 100_000))
     assert next(_hunt.hunt(_selfplay.odds_policy, 1000, seed, marks=1))
@@ -138,10 +137,12 @@ def test_the_solvers_kernel_does_check_its_indices():
 def run_a_kernel(tmp_path):
     """In an installed copy of the package: a kernel that uses a constant from another file."""
     (package := tmp_path / "dicewise").mkdir()
-    shutil.copy(PACKAGE / "_jit.py", package)
+    shutil.copytree(
+        PACKAGE / "_support", package / "_support", ignore=shutil.ignore_patterns("__py*")
+    )
     (package / "__init__.py").write_text("SIDES = 6")
     (package / "kernel.py").write_text(
-        "from dicewise import SIDES\nfrom dicewise._jit import jit\n"
+        "from dicewise import SIDES\nfrom dicewise._support.jit import jit\n"
         "@jit()\ndef sides(): return SIDES\n"
     )
 
@@ -172,6 +173,4 @@ def test_a_kernel_runs_where_no_cache_can_be_written(run_a_kernel, tmp_path):
 
 
 def test_no_kernel_bypasses_the_shared_cache():
-    assert [path.name for path in PACKAGE.rglob("*.py") if "njit" in path.read_text()] == [
-        "_jit.py"
-    ]
+    assert [path.name for path in PACKAGE.rglob("*.py") if "njit" in path.read_text()] == ["jit.py"]

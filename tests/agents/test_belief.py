@@ -3,8 +3,7 @@ from itertools import product
 from math import prod
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from benchmarks.ladder_beliefs import scores
 from dicewise import InputError, load_agent

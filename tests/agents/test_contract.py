@@ -2,23 +2,27 @@
 
 import copy
 import pickle
+from itertools import islice
 
 import pytest
+from hypothesis import given, settings, strategies as st
 
 from dicewise import load_agent
-from dicewise._roster import BUILT_IN
 from dicewise.agents import RandomAgent, play_game
-from dicewise.agents._referee import show_table, start_game
+from dicewise.agents._registry import BUILT_IN
+from dicewise.agents._seating import start_game
+from dicewise.games import referee
 from dicewise.michigan import Bid, Forfeit, Game, Pass, SeededDice, State
+from tests.mixtures import mixtures, starts
 
-pytestmark = pytest.mark.parametrize("name", BUILT_IN)
+pytestmark = pytest.mark.parametrize(
+    "name", [name for name, kind in BUILT_IN.items() if not kind.kernel]
+)
 both_rule_sets = pytest.mark.parametrize("rules", ["michigan", "michigan-full"])
 
 
 def play_on(agents, game, moves=10_000):
-    while game.turn is not None and (moves := moves - 1) >= 0:
-        show_table(agents, game)
-        game.play(agents[game.turn].act(game.view(game.turn)))
+    list(islice(referee(game, agents), moves))
     return game.record
 
 
@@ -81,3 +85,13 @@ def test_a_copy_made_in_mid_game_plays_on_as_the_original_does(name, clone):
     assert game.winner is None
     copies, copied_game = clone((agents, game))
     assert play_on(copies, copied_game) == play_on(agents, game)
+
+
+@settings(max_examples=40)
+@given(starts(4), mixtures(), st.integers(0, 2**32))
+def test_it_plays_any_mixture_of_rules_without_a_forfeit(name, dice, rules, seed):
+    agents = [load_agent(name), *(load_agent(other) for other in ["random", name, "odds"])]
+    record = play_game(agents[: len(dice)], dice=dice, rules=rules, seed=seed)
+    assert not [
+        s.move for round in record.rounds for s in round.steps if isinstance(s.move, Forfeit)
+    ]

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from dicewise import DicewiseError, InputError
-from dicewise._usercode import code_files
+from dicewise._support.usercode import code_files
 from dicewise.agents import OddsAgent
 from dicewise.arena import Sprt, match, tournament
 

@@ -1,18 +1,22 @@
 """The compiled engine, held to the readable one."""
 
-import numpy as np
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from collections import Counter
 
+import numpy as np
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from dicewise import IllegalMoveError
 from dicewise.michigan import Bid, Forfeit, State
 from dicewise.michigan.batch import FIRST_BID, Batch
+from tests.mixtures import mixtures, starts
 
 
 def dealt(batch, turns):
     """A readable game with the dice and the opener of the batch's first."""
     encoding = batch.encoding
     state = State.new(
-        encoding.players, dice=encoding.dice, rules=batch.rules, first=int(turns.seat[0])
+        encoding.players, dice=batch.start, rules=batch.rules, first=int(turns.seat[0])
     )
     return state.deal(batch.cups(0))
 
@@ -59,20 +63,19 @@ def check_turn(batch, turns, state):
     return moves
 
 
-@settings(max_examples=60)
+@settings(max_examples=150)
 @given(
-    players=st.integers(2, 10),
-    dice=st.integers(1, 6),
-    rules=st.sampled_from(["michigan", "michigan-full"]),
+    dice=starts(),
+    rules=mixtures(),
     seed=st.integers(0, 2**32),
     calling=st.sampled_from([0.02, 0.3, 0.7]),
 )
-def test_the_engines_agree_move_for_move(players, dice, rules, seed, calling):
+def test_the_engines_agree_move_for_move(dice, rules, seed, calling):
     rng = np.random.default_rng(seed)
-    batch = Batch(1, players=players, dice=dice, rules=rules, seed=seed)
+    batch = Batch(1, players=len(dice), dice=dice, rules=rules, seed=seed)
     turns = batch.turns()
     state = dealt(batch, turns)
-    for _ in range(150):
+    for _ in range(80):
         seat, view = state.turn, state.view(state.turn)
         moves = check_turn(batch, turns, state)
         calls = [move for move in moves if not isinstance(move, Bid)]
@@ -96,3 +99,38 @@ def test_the_engines_agree_move_for_move(players, dice, rules, seed, calling):
             assert turns.reward.max() == 1
             assert abs(turns.reward.sum()) < 1e-6
             state = dealt(batch, turns)
+
+
+@settings(max_examples=25)
+@given(starts(), mixtures(), st.integers(0, 2**32))
+def test_compiled_random_play_is_the_same_as_stepping(dice, rules, seed):
+    stepped, played = (
+        Batch(40, players=len(dice), dice=dice, rules=rules, seed=seed) for _ in "ab"
+    )
+    winners = [stepped.step(*stepped.random_moves()).winner for _ in range(60)]
+    assert played.play_randomly(60).tolist() == [
+        np.sum(np.equal(winners, s)) for s in range(len(dice))
+    ]
+    assert np.array_equal(played.turns().observation, stepped.turns().observation)
+
+
+@settings(max_examples=25)
+@given(starts(4), mixtures(), st.integers(0, 2**32), st.integers(0, 12))
+def test_random_moves_are_the_legal_ones_evenly_and_no_other_is_taken(dice, rules, seed, steps):
+    batch = Batch(1, players=len(dice), dice=dice, rules=rules, seed=seed)
+    batch.play_randomly(steps)
+    turns, row = batch.turns(), np.zeros(1, int)
+    moves, pushes = map(np.flatnonzero, (turns.move_mask[0], turns.push_mask[0]))
+    drawn = [
+        tuple(np.ravel(batch.random_moves())) for _ in range(60 * max(len(moves), len(pushes)))
+    ]
+    counts = Counter(move for move, _ in drawn)
+    assert sorted(counts) == moves.tolist()
+    assert max(counts.values()) < 4 * min(counts.values())
+    assert {push for _, push in drawn} == (set(pushes) if moves[-1] >= FIRST_BID else {0})
+    for move in set(range(batch.encoding.moves)) - set(moves):
+        with pytest.raises(IllegalMoveError):
+            batch[row].step([move])
+    for push in set(range(batch.encoding.pushes)) - set(pushes) if moves[-1] >= FIRST_BID else ():
+        with pytest.raises(IllegalMoveError):
+            batch[row].step([moves[-1]], [push])

@@ -90,8 +90,8 @@ def test_a_file_that_is_no_record_is_not_written_over(play, tmp_path):
     [
         (["michgan"], "Did you mean 'michigan'"),
         (["--dice", 0], "1 to 6 dice"),
-        (["--goal", 5], "for Pig games"),
-        (["pig", "--dice", 5], "for the Michigan game"),
+        (["--goal", 5], "to the Pig games"),
+        (["pig", "--dice", 5], "for liar's dice"),
         (["pig", "--against", "optimal", "optimal"], "one opponent"),
         (["--record", "no/such"], "no folder"),
         (["--resume", "missing"], "Cannot read missing"),

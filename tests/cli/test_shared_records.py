@@ -8,12 +8,11 @@ from collections import Counter
 from contextlib import ExitStack
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from dicewise._record_file import RecordFile
+from dicewise import michigan
+from dicewise._support.record_file import RecordFile
 from dicewise.agents import OddsAgent, play_game
-from dicewise.cli import _records
 from dicewise.michigan import read_records
 
 WHOLE_GAME = "c\nc pass\n1 2\n" * 80
@@ -103,8 +102,8 @@ def test_any_order_of_moves_at_several_tables_keeps_each_game_once(tmp_path_fact
 
 def test_only_the_game_that_is_wanted_is_replayed(cli, monkeypatch, path):
     path.write_text(f"{LINE}\n" * 50)
-    read, parse = [], _records.michigan.record_from_json
-    monkeypatch.setattr(_records.michigan, "record_from_json", lambda g: read.append(g) or parse(g))
+    read, parse = [], michigan.record_from_json
+    monkeypatch.setattr(michigan, "record_from_json", lambda g: read.append(g) or parse(g))
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
     assert "Game 50" in cli("review", path).stdout
     assert cli("play", "--against=odds", "--record", path).returncode == 0

@@ -6,14 +6,14 @@ import pickle
 from itertools import combinations
 from random import Random
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from dicewise import IllegalMoveError
 from dicewise.agents import RandomAgent
 from dicewise.michigan import (
     Bid,
     Challenge,
+    Commentary,
     Exact,
     Game,
     Pass,
@@ -21,16 +21,18 @@ from dicewise.michigan import (
     parse_move,
     record_from_json,
 )
+from tests.mixtures import mixtures, starts
 
 
 @st.composite
 def games(draw, most_moves=60):
     """A game stopped after some random moves. Low bids are favoured, to make rounds long."""
     seed = draw(st.integers(0, 2**32))
+    start = draw(starts())
     game = Game(
-        "ABCDEFGHIJ"[: draw(st.integers(2, 10))],
-        dice=draw(st.integers(1, 6)),
-        rules=draw(st.sampled_from(["michigan", "michigan-full"])),
+        "ABCDEFGHIJ"[: len(start)],
+        dice=start,
+        rules=draw(mixtures()),
         source=SeededDice(seed),
     )
     agent = RandomAgent(seed)
@@ -56,7 +58,7 @@ def test_there_is_always_a_legal_move_and_the_game_ends(game):
     while game.turn is not None:
         assert game.view(game.turn).legal.bids or game.view(game.turn).legal.challenge
         game.play(agent.act(game.view(game.turn)))
-        assert len(game.state.showdowns) < most_rounds
+        assert len(game.state.showdowns) < most_rounds or state.rules.exact == "calza"
     assert game.state.seats_in == (game.winner,)
 
 
@@ -91,6 +93,7 @@ def test_a_record_replays_to_the_same_state(game):
     record = record_from_json(json.loads(json.dumps(game.record.to_json())))
     assert record == game.record
     assert record.replay() == game.state
+    assert record.rules.words == game.state.rules.words
 
 
 @given(games(), st.randoms(use_true_random=False))
@@ -113,13 +116,16 @@ def test_an_opponents_reroll_is_not_in_the_view(game):
         assert ones.view(ones.turn) == sixes.view(ones.turn)
 
 
-@settings(max_examples=30)
+@settings(max_examples=100)
 @given(games())
 def test_a_printed_move_reads_back_as_itself(game):
     view = game.view(game.turn or 0)
     moves = view.legal_moves()
     for move in {*moves[:: 1 + len(moves) // 60], *(m for m in moves if not isinstance(m, Bid))}:
         assert parse_move(str(move), view) == move
+        names = ["reader", "reader 2", "O'Neil", "Ann Lee", "3", "on", "é", "x", "pass", "J"]
+        offered = Commentary(names, view.seat, view.rules).choice(move, view.history)
+        assert parse_move(offered, view, names) == move
 
 
 def test_one_players_choices_shift_nobody_elses_dice():

@@ -2,8 +2,7 @@ import copy
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from dicewise import InputError
 from dicewise.michigan import Bid, Game, read_records, record_from_json, write_records

@@ -77,7 +77,7 @@ def said():
     """Give an agent a look. Return the lines that its rules wrote, and its move."""
 
     def look(agent, view):
-        text, move = agent._look("traced", view, 0)
+        text, move = agent._show("traced", view, 0)
         return [line[2:] for line in text.splitlines() if line.startswith("> ")], move
 
     return look

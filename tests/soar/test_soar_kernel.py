@@ -13,9 +13,8 @@ import psutil
 import pytest
 
 from dicewise import InputError, MissingExtraError, load_agent
-from dicewise.agents import OddsAgent, play_game
+from dicewise.agents import OddsAgent, parse_agent, play_game
 from dicewise.michigan import Bid, Challenge, Forfeit, Pass
-from dicewise.soar._spec import Spec, files_needed, parse_spec, relocate
 
 FIRST = Path(__file__).parents[2] / "examples" / "soar" / "first.soar"
 CUPS = [[1, 4, 4], [2, 3, 6]]
@@ -144,8 +143,8 @@ def test_relative_sources_and_awkward_paths_load(start, tmp_path, monkeypatch, f
     monkeypatch.chdir(tmp_path)
     (tmp_path / "settings.soar").write_text("sp {stray (state <s> ^io) --> (halt)}")
     spec = "soar:my agents {é}/v 1/a, $b [c].soar"
-    assert start(parse_spec(spec).file).act(facing_a_bid) == Challenge(1)
-    assert [path.name for path in files_needed(spec)] == [
+    assert start(parse_agent(spec).file).act(facing_a_bid) == Challenge(1)
+    assert [path.name for path in parse_agent(spec).files()] == [
         "a, $b [c].soar",
         "all.soar",
         "the rules.soar",
@@ -187,24 +186,27 @@ def test_commands_run_after_loading_and_a_bad_one_is_refused(start):
 
 
 @pytest.mark.parametrize(
-    ("text", "spec"),
+    ("text", "file", "options"),
     [
-        ("soar", Spec()),
-        (r"SOAR:C:\my agents\a,b.soar", Spec(r"C:\my agents\a,b.soar")),
-        ("soar:off=model, off=Heuristics", Spec(off=("model", "heuristics"))),
-        ("soar:off=model+heuristics,cycles=9", Spec(off=("model", "heuristics"), cycles=9)),
-        ("soar:a.soar,load=b.soar,do=x, y,do=z", Spec("a.soar", (), ("b.soar",), ("x, y", "z"))),
+        ("soar", None, ()),
+        (r"SOAR:C:\my agents\a,b.soar", r"C:\my agents\a,b.soar", ()),
+        ("soar:off=model, OFF=Heuristics", None, (("off", "model"), ("off", "Heuristics"))),
+        (
+            "soar:off=model+heuristics,cycles=9",
+            None,
+            (("off", "model+heuristics"), ("cycles", "9")),
+        ),
+        ("soar:a.soar,do=x, y,do=z", "a.soar", (("do", "x, y"), ("do", "z"))),
     ],
 )
-def test_a_spec_names_a_file_and_options(text, spec):
-    assert parse_spec(text) == spec
+def test_a_spec_names_a_file_and_options(text, file, options):
+    assert (parse_agent(text).file, parse_agent(text).options) == (file, options)
 
 
 def test_a_relocated_spec_keeps_its_options(tmp_path):
-    moved = relocate("soar:a.soar,load=b.soar,cycles=9", lambda path: tmp_path / path.name)
-    assert parse_spec(moved) == Spec(
-        str(tmp_path / "a.soar"), load=(str(tmp_path / "b.soar"),), cycles=9
-    )
+    spec = parse_agent("soar:a.soar,load=b.soar,cycles=9")
+    moved = spec.relocated(lambda path: tmp_path / path.name)
+    assert moved == f"soar:{tmp_path / 'a.soar'},load={tmp_path / 'b.soar'},cycles=9"
 
 
 @pytest.mark.parametrize(
@@ -225,6 +227,6 @@ def test_a_bad_spec_is_refused(kernel, spec, message):
 
 
 def test_without_the_kernel_the_install_command_is_given(monkeypatch):
-    monkeypatch.setattr("dicewise._extras.find_spec", lambda name: None)
+    monkeypatch.setattr("dicewise._support.extras.find_spec", lambda name: None)
     with pytest.raises(MissingExtraError, match=r'pip install ".\[soar\]"'):
         load_agent("soar")

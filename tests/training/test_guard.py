@@ -3,17 +3,17 @@ from dataclasses import replace
 import numba
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from dicewise.agents import ChampionAgent, RandomAgent, play_game
-from dicewise.agents._champion import _move
-from dicewise.agents._endgame import shipped_round
-from dicewise.agents._endgame_start import Endgame
-from dicewise.agents._guard import _tables
-from dicewise.agents._neural._weights import load_weights
-from dicewise.agents._notes import position_with_notes
-from dicewise.michigan.batch._position import POSITION, tally_of
+from dicewise.champion._champion import _move
+from dicewise.champion._notes import position_with_notes
+from dicewise.champion._weights import load_weights
+from dicewise.champion.guard import _tables
+from dicewise.champion.network._notes import NOTED
+from dicewise.equilibrium._shipped import shipped_round
+from dicewise.equilibrium._start import Endgame
+from dicewise.michigan.batch.position import tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
 from dicewise.training._guard._course import guard_of, new_courses, steps_done, study
@@ -35,10 +35,10 @@ def turns(seats, dice, rules, seed):
     agents = [ChampionAgent(), RandomAgent(), RandomAgent(), ChampionAgent()][:seats]
     for state in play_game(agents, dice=dice, rules=rules, seed=seed).states():
         if state.turn is not None:
-            view, games = state.view(state.turn), np.zeros(1, POSITION)
+            view, games = state.view(state.turn), np.zeros(1, NOTED)
             game = position_with_notes(view)
             game.cups = [tally_of(state.view(seat).cup) for seat in range(seats)]
-            for name in POSITION.names:
+            for name in NOTED.names:
                 value = np.atleast_1d(getattr(game, name))
                 games[name].reshape(-1)[: len(value)] = value
             yield view, games

@@ -7,11 +7,11 @@ import pytest
 
 from dicewise import InputError
 from dicewise.agents import ChampionAgent, OddsAgent, play_game
-from dicewise.agents._champion import _move
-from dicewise.agents._neural._features import blank_sight, look
-from dicewise.agents._neural._weights import load_weights
-from dicewise.agents._notes import position_with_notes
 from dicewise.arena import match
+from dicewise.champion._champion import _move
+from dicewise.champion._notes import position_with_notes
+from dicewise.champion._weights import load_weights
+from dicewise.champion.network._features import blank_sight, look
 from dicewise.training import Plan, _run, train
 from dicewise.training._selfplay import finished_policy, odds_policy, win_rate
 
@@ -79,30 +79,6 @@ def test_self_play_keeps_the_guard_that_it_starts_with_and_a_duel_does_not(tmp_p
     kept = load_weights(train(tmp_path / "self", plan).weights).guard
     np.testing.assert_equal(kept.to_arrays(), load_weights().guard.to_arrays())
     assert arrays(train(tmp_path / "duel", replace(plan, against="odds")))["format"] == 1
-
-
-def test_a_checkpoint_of_format_1_resumes(tmp_path, monkeypatch):
-    def stop(done, total):
-        if done >= 4000:
-            raise StopError
-
-    whole = train(tmp_path / "whole", SMALL, seed=3)
-    monkeypatch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
-    with pytest.raises(StopError):
-        train(tmp_path, SMALL, seed=3, progress=stop)
-    with np.load(tmp_path / "checkpoint.npz") as archive:
-        stored = dict(archive)
-    notes, games = json.loads(str(stored["notes"])), stored["0"]
-    del notes["plan"]["guard_steps"]
-    fields = [(name, games.dtype[name]) for name in games.dtype.names[:-1]]
-    older = np.zeros(len(games), np.dtype([*fields, ("notes", np.int16, 100)], align=True))
-    for name, _ in fields:
-        older[name] = games[name]
-    older["notes"] = games["notes"].reshape(-1, 10, 11)[:, :, :10].reshape(-1, 100)
-    assert older["notes"].any()
-    stored |= {"0": older, "notes": np.array(json.dumps(notes)), "format": np.array(1)}
-    np.savez(tmp_path / "checkpoint.npz", **stored)
-    np.testing.assert_equal(arrays(train(tmp_path, SMALL)), arrays(whole))
 
 
 def test_a_folder_keeps_to_its_own_settings(tmp_path):

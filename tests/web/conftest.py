@@ -16,7 +16,7 @@ import pytest
 
 from dicewise.web._limits import Limits
 from dicewise.web._lobby import Lobby
-from dicewise.web._roster import Roster
+from dicewise.web._menu import AgentMenu
 from dicewise.web._serve import Server, listen
 from dicewise.web._store import Store
 
@@ -112,9 +112,9 @@ def random_move(view, rng):
 
 
 @contextmanager
-def running(db, *, guests=(), public_url=None, **limits):
+def running(db, *, agents=(), public_url=None, **limits):
     with listen("127.0.0.1", 0) as listener, closing(Store(db)) as store:
-        lobby = Lobby(store, Roster(guests), Limits(**limits))
+        lobby = Lobby(store, AgentMenu(agents), Limits(**limits))
         server = Server(lobby, listener, "127.0.0.1", public_url)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -136,7 +136,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def start_site(tmp_path):
-    """Start a server with limits or guests of its own. A later call restarts it."""
+    """Start a server with limits or agents of its own. A later call restarts it."""
     with ExitStack() as stack:
 
         def start(before=lambda: None, **options):

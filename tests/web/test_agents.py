@@ -24,8 +24,8 @@ class Crasher:
 
 @pytest.fixture
 def guest(tmp_path):
-    (tmp_path / "guests.py").write_text(GUESTS)
-    return lambda name: [f"{tmp_path / 'guests.py'}:{name}"]
+    (tmp_path / "agents.py").write_text(GUESTS)
+    return lambda name: [f"{tmp_path / 'agents.py'}:{name}"]
 
 
 def reply_to_a_bid(player):
@@ -58,7 +58,7 @@ def test_agents_that_hang_hold_up_only_their_own_tables(start_site, monkeypatch)
 
 
 def test_a_crash_costs_the_agent_a_die_and_tells_the_table_nothing(start_site, guest):
-    site = start_site(guests=guest("Crasher"))
+    site = start_site(agents=guest("Crasher"))
     assert site.get("/api/options").json()["agents"][-1] == "Crasher"
     (player,) = site.table("human", "Crasher", dice=1)
     player.move({"bid": [1, 2]}, version=0)
@@ -71,7 +71,7 @@ def test_a_crash_costs_the_agent_a_die_and_tells_the_table_nothing(start_site, g
 def test_an_idle_table_frees_its_agents_process_and_plays_on_later(
     start_site, guest, tmp_path, wait_until
 ):
-    site = start_site(guests=guest("Steady"), idle_seconds=0.3, sweep_seconds=0.05)
+    site = start_site(agents=guest("Steady"), idle_seconds=0.3, sweep_seconds=0.05)
     (player,) = site.table("human", "Steady")
     version = reply_to_a_bid(player)["version"]
     pid = int((tmp_path / "pid").read_text())
@@ -82,7 +82,7 @@ def test_an_idle_table_frees_its_agents_process_and_plays_on_later(
 def test_child_processes_are_limited_and_a_finished_game_frees_its_own(
     start_site, guest, wait_until
 ):
-    site = start_site(guests=guest("Steady"), child_processes=1)
+    site = start_site(agents=guest("Steady"), child_processes=1)
     table = {"seats": ["human", "Steady"], "dice": 2}
     (player,) = site.table(*table["seats"], dice=2)
     player.turn()
@@ -92,7 +92,7 @@ def test_child_processes_are_limited_and_a_finished_game_frees_its_own(
 
 
 def test_an_agent_missing_after_a_restart_can_be_replaced(start_site, guest):
-    (player,) = start_site(guests=guest("Steady")).table("human", "Steady")
+    (player,) = start_site(agents=guest("Steady")).table("human", "Steady")
     player = start_site().player(player.id, player.token)
     player.wait_for(lambda view: view["players"][1]["abandoned"])
     assert player.ask("PUT", "/seats/1/agent", {"agent": "odds"}).status_code == 204

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from dicewise.web._guard import RateLimit
+from dicewise.web._request_checks import RateLimit
 
 TABLE = {"seats": ["human", "odds"]}
 

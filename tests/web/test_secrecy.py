@@ -10,7 +10,7 @@ from dicewise.michigan import SecureDice, move_from_json, record_from_json
 
 
 def receive_a_game(site, monkeypatch, rules, secret_seed):
-    """Play a fixed game, and return all that seat 0 is sent.
+    """WebGame a fixed game, and return all that seat 0 is sent.
 
     The dice that seat 0 gets to see are the same in every run. The rest, which are the dice that
     the others roll away when they push, depend on `secret_seed`.

@@ -85,7 +85,9 @@ def test_an_older_database_is_migrated_and_a_newer_one_is_left_alone(
         step = "ALTER TABLE games ADD COLUMN note TEXT"
         later.setattr(_database, "MIGRATIONS", (*_database.MIGRATIONS, step))
         assert start_site().player(player.id, player.token).view() == before
-    with pytest.raises(InputError, match=r"schema version 2.*Upgrade dicewise"):
+    with pytest.raises(
+        InputError, match=rf"version {len(_database.MIGRATIONS) + 1}.*Upgrade dicewise"
+    ):
         start_site()
 
 
@@ -98,7 +100,7 @@ def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
         Store(tmp_path / "games.db")
     with closing(sqlite3.connect(tmp_path / "games.db")) as db:
         assert db.execute("SELECT count(*) FROM log").fetchone() == (0,)
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (len(_database.MIGRATIONS) - 1,)
 
 
 def test_a_file_that_is_not_ours_is_refused_untouched(tmp_path):

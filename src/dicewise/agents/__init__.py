@@ -1,42 +1,15 @@
-"""Players of the Michigan game: the `Agent` protocol, and the built-in ladder."""
+"""Players of liar's dice: the `Agent` protocol, the simple players, and every agent by name."""
 
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
 
-from dicewise._lazy import lazy_names
-from dicewise.agents._agent import Agent, BaseAgent
-from dicewise.agents._odds import OddsAgent
-from dicewise.agents._random import RandomAgent
-from dicewise.agents._referee import play_game
+import lazy_loader
 
-if TYPE_CHECKING:
-    from dicewise.agents._belief import Belief
-    from dicewise.agents._champion import Assessment, ChampionAgent, Option
-    from dicewise.agents._expectation import ExpectationAgent
-    from dicewise.agents._reader import ReaderAgent
+_own, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-__all__ = [
-    "Agent",
-    "Assessment",
-    "BaseAgent",
-    "Belief",
-    "ChampionAgent",
-    "ExpectationAgent",
-    "OddsAgent",
-    "Option",
-    "RandomAgent",
-    "ReaderAgent",
-    "play_game",
-]
 
-# Loaded on first use, so that a command which doesn't need NumPy doesn't wait for it.
-_LAZY = {
-    "Assessment": "_champion",
-    "Belief": "_belief",
-    "ChampionAgent": "_champion",
-    "ExpectationAgent": "_expectation",
-    "Option": "_champion",
-    "ReaderAgent": "_reader",
-}
-
-if not TYPE_CHECKING:
-    __getattr__, __dir__ = lazy_names(__name__, _LAZY)
+def __getattr__(name: str) -> object:
+    """Each built-in agent's class is offered here, wherever it lives."""
+    for kind in _own("BUILT_IN").values() if name.endswith("Agent") else ():
+        if kind.agent.endswith(f":{name}"):
+            return resolve_name(f"dicewise.{kind.agent}")
+    return _own(name)

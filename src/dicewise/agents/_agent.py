@@ -1,12 +1,15 @@
-"""What it takes to be a Michigan player."""
+"""What it takes to be a player of liar's dice."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from random import Random
 from typing import Protocol
 
-from dicewise._snapshot import snapshot
-from dicewise.michigan import Move, View
+from dicewise._support.snapshot import snapshot
+from dicewise.michigan import Move, Rules, View
+
+MOVE_SECONDS = 5.0
+"""The time that an agent in a process of its own has for a move, unless it is given more."""
 
 
 class Agent(Protocol):
@@ -35,6 +38,9 @@ class BaseAgent(ABC):
 
     def observe(self, view: View) -> None:  # noqa: B027
         """Called before each move of another player, and once when the game is over."""
+
+    def check_rules(self, rules: Rules) -> None:  # noqa: B027
+        """Called before it is seated. Raise `InputError` to refuse a game that it cannot play."""
 
     def close(self) -> None:  # noqa: B027
         """Called when no more games will come."""

@@ -4,12 +4,21 @@ from functools import reduce
 
 import numpy as np
 
-from dicewise._errors import InputError
-from dicewise.agents._cups import Floats, all_cups, at_least, fair_counts
+from dicewise._support.errors import InputError
+from dicewise._support.tables import text_table
 from dicewise.agents._tells import BLUFF_RATE, PRIOR, read_round, read_showdown
-from dicewise.michigan import Action, Bid, View
-from dicewise.michigan._rules import FACES, Dice, count_matching
-from dicewise.michigan._words import PLURALS
+from dicewise.michigan import (
+    FACES,
+    Action,
+    Bid,
+    Dice,
+    Floats,
+    View,
+    all_cups,
+    at_least,
+    count_matching,
+    fair_counts,
+)
 
 
 class Belief:
@@ -28,7 +37,9 @@ class Belief:
         manners = PRIOR * np.exp(evidence - evidence.max(axis=(1, 2), keepdims=True))
         self._cups: list[Floats] = []
         self._bluff_rates: list[float] = []
-        for seat, weights in enumerate(read_round(view.dice, view.special, view.history)):
+        for seat, weights in enumerate(
+            read_round(view.rules, view.dice, view.special, view.history)
+        ):
             joint = manners[seat] * weights
             if seat == view.seat and view.cup:
                 joint = joint * all_cups(len(view.cup)).holding(view.cup)
@@ -82,6 +93,11 @@ class Belief:
         needed, counts = self._needed(bid)
         return float(counts[needed]) if 0 <= needed < len(counts) else 0.0
 
+    def surplus(self, bid: Bid) -> dict[int, float]:
+        """The chance that there are so many more dice than a bid claims. Below 0, it is false."""
+        needed, counts = self._needed(bid)
+        return dict(enumerate(counts.tolist(), -needed))
+
     def _needed(self, bid: Bid) -> tuple[int, Floats]:
         """How many unseen dice must match, and the chance of each number that could."""
         view = self._view
@@ -98,8 +114,8 @@ class Belief:
 
     def __repr__(self) -> str:
         """The expected count of each face under each opponent's cup, and their bluff rate."""
-        lines = ["seat" + "".join(f"{PLURALS[face]:>8}" for face in FACES) + "  bluffs"]
+        rows = [["seat", *map(self._view.rules.words.faces, FACES), "bluffs"]]
         for seat in self.opponents:
-            means = "".join(f"{mean:8.2f}" for mean in self.expected(seat).values())
-            lines.append(f"{seat:4}{means}{self.bluff_rate(seat):8.0%}")
-        return "\n".join(lines)
+            means = (f"{mean:.2f}" for mean in self.expected(seat).values())
+            rows.append([str(seat), *means, f"{self.bluff_rate(seat):.0%}"])
+        return text_table(rows, left=())

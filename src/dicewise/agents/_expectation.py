@@ -1,8 +1,16 @@
 """`expectation`: rules of thumb, and no probabilities."""
 
 from dicewise.agents._agent import BaseAgent
-from dicewise.michigan import Bid, Challenge, Move, Pass, View
-from dicewise.michigan._rules import FACES, count_matching, counts_towards
+from dicewise.michigan import (
+    FACES,
+    Bid,
+    Challenge,
+    Move,
+    Pass,
+    View,
+    count_matching,
+    counts_towards,
+)
 
 
 class ExpectationAgent(BaseAgent):
@@ -13,7 +21,7 @@ class ExpectationAgent(BaseAgent):
     1. Challenge a pass, or a bid that is a whole die more than it expects.
     2. Pass, if all its dice show one face.
     3. Raise to the bid with the most to spare, if it expects that many.
-    4. Make the best raise that it can with a push of the dice that match.
+    4. Make the best raise that it can with any push of the dice that match.
     5. With no raise left, challenge.
     """
 
@@ -30,7 +38,7 @@ class ExpectationAgent(BaseAgent):
         raises = list({bid.face: bid for bid in reversed(legal.bids)}.values())
         self.rng.shuffle(raises)  # Ties fall at random.
         best = max(raises, key=lambda bid: _spare(view, bid))
-        if _spare(view, best) >= 0:
+        if _spare(view, best) >= 0 or not legal.can_push:
             return best
         return max((_with_push(view, bid) for bid in raises), key=lambda bid: _spare(view, bid))
 

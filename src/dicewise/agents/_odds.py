@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from dicewise.agents._agent import BaseAgent
-from dicewise.michigan import Action, Bid, Challenge, Exact, Move, Pass, View
-from dicewise.michigan._rules import counts_towards
+from dicewise.michigan import Action, Bid, Challenge, Exact, Move, Pass, View, counts_towards
 
 # A push shows dice and spends the cup, so it must buy this much chance.
-_PUSH_COST = 0.1
+PUSH_COST = 0.1
 
 
 class OddsAgent(BaseAgent):
@@ -28,9 +27,9 @@ class OddsAgent(BaseAgent):
         for bid in {bid.face: bid for bid in reversed(legal.bids)}.values():
             yield bid, float(view.odds(bid).true)
             matching = tuple(d for d in view.cup if counts_towards(d, bid.face, view.wild))
-            if 0 < len(matching) < len(view.cup):
+            if legal.can_push and 0 < len(matching) < len(view.cup):
                 push = Bid(bid.count, bid.face, matching)
-                yield push, float(view.odds(push).true) - _PUSH_COST
+                yield push, float(view.odds(push).true) - PUSH_COST
         for claim in view.challengeable:
             yield Challenge(claim.seat), 1 - _chance_true(view, claim)
         if legal.can_pass and len(set(view.hand)) == 1:

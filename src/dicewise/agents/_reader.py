@@ -1,15 +1,31 @@
 """`reader`: reads the others' cups from their moves, and bluffs."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dicewise.agents._agent import BaseAgent
 from dicewise.agents._belief import Belief
-from dicewise.agents._cups import Floats, all_cups, at_least, fair_counts, fair_tail
-from dicewise.michigan import Bid, Challenge, Exact, Move, Pass, View
-from dicewise.michigan._rules import Dice, count_matching, counts_towards
+from dicewise.michigan import (
+    MAX_DICE,
+    Bid,
+    Challenge,
+    Dice,
+    Exact,
+    Floats,
+    Move,
+    Pass,
+    Rules,
+    View,
+    all_cups,
+    at_least,
+    count_matching,
+    counts_towards,
+    fair_counts,
+    fair_tail,
+)
 
 # The next player is taken to challenge half the time when the dice alone give a claim the chance
 # _DOUBT, and to change their mind over about _DOUBT_WIDTH either side of that.
@@ -57,48 +73,75 @@ def _bluffs(view: View, values: dict[Move, float]) -> list[Bid]:
 def _values(view: View, belief: Belief) -> Iterator[tuple[Move, float]]:
     legal = view.legal
     assert legal is not None
-    # A die that another player loses is a gain shared with the rest of the table.
-    prize = 1 / len(belief.opponents)
+    judge = view.seat_after(view.seat)
     for claim in view.challengeable:
+        spare = belief.surplus(claim.move.plain) if isinstance(claim.move, Bid) else None
         true = belief.chance(claim)
-        yield Challenge(claim.seat), (1 - true) * prize - true
+        chances = spare or {1: true, -1: 1 - true}
+        gains = _gains(view, np.array(list(chances)), claim.seat, view.seat)
+        yield Challenge(claim.seat), float(gains @ list(chances.values()))
     if legal.can_exact and view.bid:
         exact = belief.chance_exact(view.bid)
-        yield Exact(), exact * (view.dice[view.seat] < view.starting_dice) - (1 - exact)
+        pays = view.rules.exact == "spot-on" or view.dice[view.seat] < view.starting_dice
+        yield Exact(), exact * pays - (1 - exact)
     if legal.can_pass:
         cups = all_cups(len(view.cup))
-        looks = cups.fair @ cups.alike(view.pushed[view.seat])
+        seems = cups.fair @ cups.alike(view.pushed[view.seat])
         alike = np.array(len(set(view.hand)) == 1, dtype=float)
-        yield Pass(), float(_worth(looks, alike, prize))
+        called = _gains(view, (2 * alike - 1).astype(int), view.seat, judge)
+        yield Pass(), float(_worth(seems, alike, called))
     for face in sorted({bid.face for bid in legal.bids}):
         counts = [bid.count for bid in legal.bids if bid.face == face][:_COUNTS_TRIED]
         matching = tuple(die for die in view.cup if counts_towards(die, face, view.wild))
-        for push in ((), matching) if 0 < len(matching) < len(view.cup) else ((),):
-            values = _bid_values(view, belief, counts, face, push, prize) - _PUSH_COST * bool(push)
+        for push in (
+            ((), matching) if legal.can_push and 0 < len(matching) < len(view.cup) else ((),)
+        ):
+            values = _bid_values(view, belief, counts, face, push) - _PUSH_COST * bool(push)
             for count, value in zip(counts, values.tolist(), strict=True):
                 yield Bid(count, face, push), value
 
 
-def _bid_values(
-    view: View, belief: Belief, counts: list[int], face: int, push: Dice, prize: float
-) -> Floats:
+def _bid_values(view: View, belief: Belief, counts: list[int], face: int, push: Dice) -> Floats:
     """The value of bidding each count, averaged over what the next player may hold."""
     judge, wild = view.seat_after(view.seat), view.wild
     theirs = belief.matches(judge, face)
     shown = sum(view.pushed, push)
     needed = np.subtract.outer(counts, np.arange(len(theirs))) - count_matching(shown, face, wild)
     unseen_by_judge = view.dice_in_play - len(shown) - view.hidden(judge)
-    looks = fair_tail(unseen_by_judge, face, wild).take(needed, mode="clip")
+    seems = fair_tail(unseen_by_judge, face, wild).take(needed, mode="clip")
 
     others = [belief.matches(seat, face) for seat in belief.opponents if seat != judge]
     rerolled = fair_counts(len(view.cup) - len(push) if push else 0, face, wild)
     kept = 0 if push else count_matching(view.cup, face, wild)
-    true = at_least(reduce(np.convolve, others, rerolled)).take(needed - kept, mode="clip")
-    return _worth(looks, true, prize) @ theirs
+    unknown = reduce(np.convolve, others, rerolled)
+    true = at_least(unknown).take(needed - kept, mode="clip")
+    spare = np.add.outer(kept - needed, np.arange(len(unknown)))
+    return _worth(seems, true, _gains(view, spare, view.seat, judge) @ unknown) @ theirs
 
 
-def _worth(looks: Floats, true: Floats, prize: float) -> Floats:
-    """The value of a claim, from how likely it looks to the next player and how likely it is."""
-    challenged = 1 / (1 + np.exp((looks - _DOUBT) / _DOUBT_WIDTH))
-    called, let_stand = true * prize - (1 - true), _FOOTING * (2 * true - 1)
-    return np.asarray(challenged * called + (1 - challenged) * let_stand)
+def _gains(view: View, spare: NDArray[np.int64], maker: int, challenger: int) -> Floats:
+    """What a challenge is worth to the viewer, for each number of dice that a claim has to spare.
+
+    A die that another player loses is a gain shared with the rest of the table.
+    """
+    opponents = len(view.seats_in) - 1
+    share = {seat: -1.0 if seat == view.seat else 1 / opponents for seat in view.seats_in}
+    lost = _dice_lost(view.rules).take(np.abs(spare), mode="clip")
+    by_challenger, by_maker = (
+        share[s] * np.minimum(lost, view.dice[s]) for s in (challenger, maker)
+    )
+    gains = np.where(spare >= 0, by_challenger, by_maker)
+    if view.rules.penalty == "difference":
+        return np.where(spare == 0, sum(share.values()) - share[maker], gains)
+    return gains
+
+
+@lru_cache(maxsize=16)
+def _dice_lost(rules: Rules) -> NDArray[np.int64]:
+    return np.array([rules.dice_lost(out_by) for out_by in range(MAX_DICE + 1)])
+
+
+def _worth(seems: Floats, true: Floats, called: Floats) -> Floats:
+    """The value of a claim, from how likely it seems to the next player, and how likely it is."""
+    challenged = 1 / (1 + np.exp((seems - _DOUBT) / _DOUBT_WIDTH))
+    return np.asarray(challenged * called + (1 - challenged) * _FOOTING * (2 * true - 1))

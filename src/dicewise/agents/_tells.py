@@ -19,9 +19,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from dicewise.agents._cups import Floats, all_cups, fair_tail
-from dicewise.michigan import MICHIGAN, Action, Bid, Pass, Showdown, Table
-from dicewise.michigan._rules import MAX_DICE, Dice, count_matching
+from dicewise.michigan import (
+    MAX_DICE,
+    Action,
+    Bid,
+    Dice,
+    Floats,
+    OnesRank,
+    Pass,
+    Rules,
+    Showdown,
+    Table,
+    all_cups,
+    count_matching,
+    fair_tail,
+)
 
 # Each style's (trust, habit): strictly by the odds, by its longest face, and loosely by the odds.
 # These and the prior were chosen by the log score on games against the built-in agents.
@@ -35,7 +47,9 @@ PRIOR = np.outer([0.2, 0.25, 0.55], [0.15, 0.3, 0.37, 0.18])[..., np.newaxis]
 _FALSE_PASS = 0.3 * BLUFF_RATE**2
 
 
-def read_round(dice: tuple[int, ...], special: bool, history: Sequence[Action]) -> list[Floats]:
+def read_round(
+    rules: Rules, dice: tuple[int, ...], special: bool, history: Sequence[Action]
+) -> list[Floats]:
     """For each seat, P(its moves, its cup now | manner), up to a factor."""
     weights = [all_cups(size).fair * np.ones_like(PRIOR) for size in dice]
     pushed: list[Dice] = [()] * len(dice)
@@ -48,7 +62,7 @@ def read_round(dice: tuple[int, ...], special: bool, history: Sequence[Action]) 
             weights[seat] = weights[seat] * _pass_ratio(dice[seat], pushed[seat])
             passed, since_bid = passed | {seat}, (*since_bid, action)
         elif isinstance(move, Bid):
-            ratio = _bid_ratio(dice, tuple(pushed), special, since_bid, passed, action)
+            ratio = _bid_ratio(rules, dice, tuple(pushed), special, since_bid, passed, action)
             weights[seat] = weights[seat] * ((1 - BLUFF_RATE) * ratio + BLUFF_RATE)
             since_bid = (action,)
             if move.push:
@@ -64,7 +78,7 @@ def read_showdown(showdown: Showdown) -> Floats:
     """For each seat, the log likelihood of each manner, given the cup that was then shown."""
     evidence = np.zeros((len(showdown.dice), *PRIOR.shape))
     if showdown.claim is not None:
-        weights = read_round(showdown.dice, showdown.special, showdown.history)
+        weights = read_round(showdown.rules, showdown.dice, showdown.special, showdown.history)
         for seat, cup in enumerate(showdown.cups):
             evidence[seat] = np.log(weights[seat][..., [all_cups(len(cup)).column[cup]]])
     return evidence
@@ -78,6 +92,7 @@ def _pass_ratio(dice: int, pushed: Dice) -> Floats:
 
 @lru_cache(maxsize=512)
 def _bid_ratio(
+    rules: Rules,
     dice: tuple[int, ...],
     pushed: tuple[Dice, ...],
     special: bool,
@@ -88,7 +103,7 @@ def _bid_ratio(
     """straight(bid | cup) / straight(bid), at [style, 0, cup]."""
     seat, bid, nobody = action.seat, action.move, frozenset[int]()
     table = Table(
-        MICHIGAN, MAX_DICE, dice, pushed, seat, seat, special, since_bid, passed, nobody, nobody, ()
+        rules, MAX_DICE, dice, pushed, seat, seat, special, since_bid, passed, nobody, nobody, ()
     )
     legal, wild, cups = table.legal, table.wild, all_cups(table.hidden(seat))
     assert legal is not None
@@ -100,7 +115,7 @@ def _bid_ratio(
         needed = claim.count - count_matching(shown, claim.face, wild) - matching[claim.face - 1]
         return np.asarray(fair_tail(unseen, claim.face, wild).take(needed, mode="clip"))
 
-    rivals = _rivals(bid, legal.bids)
+    rivals = _rivals(bid, legal.bids, table.order)
     chances = [chance(raised) for raised in (bid, *rivals)]
     if table.bid and table.bidder in legal.challenge:
         chances.append(1 - chance(table.bid))
@@ -115,11 +130,11 @@ def _bid_ratio(
     return np.asarray(straight / (straight @ cups.fair)[..., np.newaxis])
 
 
-def _rivals(bid: Bid, legal: Sequence[Bid]) -> list[Bid]:
+def _rivals(bid: Bid, legal: Sequence[Bid], order: OnesRank) -> list[Bid]:
     """The lowest legal bid on each other face. After a jump, the lowest that jumps as far."""
-    level = 2 * bid.count if bid.face == 1 else bid.count
-    floor, lowest = Bid(level - 1, 6), dict[int, Bid]()
+    # The highest bid on sixes that is a whole count below this one.
+    floor, lowest = Bid(bid.rank(order) // 10 - 1, 6).rank(order), dict[int, Bid]()
     for other in legal:
-        if other.face != bid.face and other.beats(floor):
+        if other.face != bid.face and other.rank(order) > floor:
             lowest.setdefault(other.face, other)
     return list(lowest.values())

@@ -1,8 +1,5 @@
 """Fair experiments: matches and tournaments, on one core, many cores or a cluster."""
 
-from dicewise.arena._events import match, tournament
-from dicewise.arena._intervals import Share
-from dicewise.arena._result import Result, Standing
-from dicewise.arena._sprt import Sprt, Verdict
+import lazy_loader
 
-__all__ = ["Result", "Share", "Sprt", "Standing", "Verdict", "match", "tournament"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

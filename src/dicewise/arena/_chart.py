@@ -1,33 +1,29 @@
 """A result as a picture: ratings, the cross-table and styles, with one row for each agent."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from dicewise._figures import BLUE, GREY, drawing, plain_label
-from dicewise.arena._contest import Contest
+from dicewise._support.figures import BLUE, GREY, drawing, plain_label
+from dicewise.arena._adapter import GameAdapter
+from dicewise.arena._findings import Findings, Standing
 from dicewise.arena._report import headline, ranking
-
-if TYPE_CHECKING:
-    from dicewise.arena._result import Result, Standing
-
 
 # A larger cross-table is read by its colours.
 _MOST_NUMBERED, _WIDEST_GRID = 20, 10
 
 
-def chart(result: "Result", contest: Contest) -> Figure:
+def chart(result: Findings, adapter: GameAdapter) -> Figure:
     order = ranking(result)
     agents = [result.agents[number] for number in order]
     names = [plain_label(f"{rank}. {agent.label}") for rank, agent in enumerate(agents, 1)]
     widths = [
         3.2,
         min(max(2.4, 0.5 * len(agents)), _WIDEST_GRID),
-        max(2.4, 0.75 * len(contest.habits)),
+        max(2.4, 0.75 * len(adapter.habits)),
     ]
     width = sum(widths) + 0.6 + 0.08 * max(map(len, names))
     with drawing(
@@ -36,13 +32,13 @@ def chart(result: "Result", contest: Contest) -> Figure:
         ratings, cross, styles = figure.subplots(1, 3, sharey=True, width_ratios=widths)
         _draw_ratings(ratings, agents)
         _draw_cross_table(cross, agents, order)
-        _draw_styles(styles, agents, contest)
+        _draw_styles(styles, agents, adapter)
         ratings.set_yticks(range(len(agents)), names)
-        figure.suptitle(headline(result, contest), parse_math=False)
+        figure.suptitle(headline(result, adapter), parse_math=False)
     return figure
 
 
-def _draw_ratings(axes: Axes, agents: Sequence["Standing"]) -> None:
+def _draw_ratings(axes: Axes, agents: Sequence[Standing]) -> None:
     rows = range(len(agents))
     lows, highs = zip(*(agent.rating_interval for agent in agents), strict=True)
     axes.axvline(0, color=GREY, linewidth=0.8)
@@ -52,7 +48,7 @@ def _draw_ratings(axes: Axes, agents: Sequence["Standing"]) -> None:
     axes.grid(axis="y")
 
 
-def _draw_cross_table(axes: Axes, agents: Sequence["Standing"], order: Sequence[int]) -> None:
+def _draw_cross_table(axes: Axes, agents: Sequence[Standing], order: Sequence[int]) -> None:
     cells = [[part and part.rate for part in (a.against[r] for r in order)] for a in agents]
     rates = np.array(cells, float)
     is_small = len(agents) <= _MOST_NUMBERED
@@ -64,8 +60,8 @@ def _draw_cross_table(axes: Axes, agents: Sequence["Standing"], order: Sequence[
     )
 
 
-def _draw_styles(axes: Axes, agents: Sequence["Standing"], contest: Contest) -> None:
-    habits = contest.habits
+def _draw_styles(axes: Axes, agents: Sequence[Standing], adapter: GameAdapter) -> None:
+    habits = adapter.habits
     rates = np.array([[agent.style[name] for name in habits] for agent in agents], float)
     shades = 0.45 * rates / np.maximum(np.nan_to_num(rates).max(axis=0), 1e-9)
     _draw_grid(axes, rates, shades, [habit.shown_as for habit in habits.values()], "Greys")

@@ -1,8 +1,8 @@
-"""Playing batches on a Dask cluster.
+"""Playing jobs on a Dask cluster.
 
-A Dask task hands its batch to a child process of that worker, the same as a local job. So every
+A Dask task hands its job to a child process of that worker, the same as a local job. So every
 thread of a worker fills a core, and agents share no state with each other or with the worker.
-Dask runs a lost task again, and since a batch always gives the same games, that is harmless.
+Dask runs a lost task again, and since a job always gives the same games, that is harmless.
 """
 
 import logging
@@ -21,13 +21,13 @@ from typing import Any, Self
 from distributed import Client, get_worker
 
 from dicewise import __version__
-from dicewise._errors import DicewiseError, InputError
-from dicewise._files import MEGABYTE
-from dicewise._memory_limit import MEMORY_VARIABLE, memory_limit
-from dicewise._opened import Opened
-from dicewise._text import shorten
-from dicewise.arena._dealer import Dealer, Games
-from dicewise.arena._plan import Batch, Plan
+from dicewise._support.errors import DicewiseError, InputError
+from dicewise._support.files import MEGABYTE
+from dicewise._support.memory_limit import MEMORY_VARIABLE, memory_limit
+from dicewise._support.opened import Opened
+from dicewise._support.text import shorten
+from dicewise.arena._jobs import Games, JobPlayer
+from dicewise.arena._schedule import Job, Schedule
 from dicewise.arena._workers import Worker, Workers, pack
 
 MAX_MEGABYTES = 500
@@ -41,28 +41,30 @@ _log = logging.getLogger("dicewise")
 
 
 @dataclass(frozen=True, slots=True)
-class _Parcel:
+class _Bundle:
     """All that a worker needs for a run. Files and `folder` go by their paths on the client."""
 
     run: str
     version: str
-    plan: bytes
+    schedule: bytes
     folder: str
     files: dict[str, bytes]
     megabytes: int
 
 
 class Cluster:
-    """Sends batches to a scheduler, except those of learners, which stay with `local`."""
+    """Sends jobs to a scheduler, except those of learners, which stay with `local`."""
 
-    def __init__(self, scheduler: Any, plan: Plan, files: Sequence[Path], local: Workers) -> None:
+    def __init__(
+        self, scheduler: Any, schedule: Schedule, files: Sequence[Path], local: Workers
+    ) -> None:
         if sum(file.stat().st_size for file in files) > MAX_MEGABYTES * MEGABYTE:
             raise InputError(f"The agents' files are more than the limit of {MAX_MEGABYTES} MB.")
         self._scheduler, self._local = scheduler, local
-        self._parcel = _Parcel(
+        self._bundle = _Bundle(
             run=secrets.token_hex(8),
             version=__version__,
-            plan=pack(_relocated(plan)),
+            schedule=pack(_relocated(schedule)),
             folder=_inside(Path.cwd()).as_posix(),
             files={_inside(file).as_posix(): file.read_bytes() for file in files},
             megabytes=memory_limit(),
@@ -80,7 +82,7 @@ class Cluster:
             self._client = client
             self._check_installations()
             # The result of a task, unlike scattered data, comes back after its worker dies.
-            self._sent = client.submit(_keep, self._parcel, pure=False)
+            self._sent = client.submit(_keep, self._bundle, pure=False)
             stack.callback(self._leave)
             stack.callback((leaving := threading.Event()).set)
             threading.Thread(target=self._watch_workers, args=(leaving,), daemon=True).start()
@@ -90,15 +92,15 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def submit(self, batch: Batch) -> Future[Games]:
-        if batch.learners:
+    def submit(self, job: Job) -> Future[Games]:
+        if job.learners:
             self.size = max(self.size, self._local.size)
-            return self._local.submit(batch)
+            return self._local.submit(job)
         future: Future[Games] = Future()
         try:
             if self._submitted % (2 * self.size) == 0:  # Workers come and go.
                 self.size = max(1, sum(self._client.nthreads().values()))
-            task = self._client.submit(_play, self._sent, batch, pure=False)
+            task = self._client.submit(_play, self._sent, job, pure=False)
         except Exception as error:
             raise _failure(error) from error
         self._submitted += 1
@@ -145,7 +147,7 @@ class Cluster:
         with suppress(Exception):  # The cluster may be gone, and then there is nothing to tidy.
             if self._client.status == "running":
                 self._client.cancel([*self._tasks.copy(), self._sent])
-                self._client.run(_finish, self._parcel.run, on_error="ignore")
+                self._client.run(_finish, self._bundle.run, on_error="ignore")
 
 
 def _connect(address: Any) -> Client:
@@ -171,43 +173,45 @@ def _inside(path: Path) -> Path:
     return path.relative_to(path.anchor)
 
 
-def _relocated(plan: Plan) -> Plan:
+def _relocated(schedule: Schedule) -> Schedule:
     """With paths from the current folder, which a worker stands in the copy of."""
 
     def move(path: Path) -> Path:
         return Path(os.path.relpath(_inside(path), _inside(Path.cwd())))
 
     entrants = [
-        replace(e, source=plan.contest.relocate(e.source, move)) if isinstance(e.source, str) else e
-        for e in plan.entrants
+        replace(e, source=schedule.adapter.relocate(e.source, move))
+        if isinstance(e.source, str)
+        else e
+        for e in schedule.entrants
     ]
-    return replace(plan, entrants=tuple(entrants))
+    return replace(schedule, entrants=tuple(entrants))
 
 
 # The rest runs on the cluster.
 
 _lock = threading.Lock()
-_outposts: set["_Outpost"] = set()
+_remotes: set["_RemoteWorker"] = set()
 
 
-class _Outpost:
+class _RemoteWorker:
     """One child process on a Dask worker, with its own copy of the run's files."""
 
-    def __init__(self, parcel: _Parcel) -> None:
-        self.run = parcel.run
-        self.timer: threading.Timer | None = None  # Running while the outpost is idle.
+    def __init__(self, bundle: _Bundle) -> None:
+        self.run = bundle.run
+        self.timer: threading.Timer | None = None  # Running while the remote is idle.
         self._root = TemporaryDirectory(prefix="dicewise-", dir=get_worker().local_directory)
-        for name, content in parcel.files.items():
+        for name, content in bundle.files.items():
             path = Path(self._root.name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        folder = Path(self._root.name, parcel.folder)
+        folder = Path(self._root.name, bundle.folder)
         folder.mkdir(parents=True, exist_ok=True)
-        self.worker = Worker(_dealer_in, folder, parcel.plan, parcel.megabytes)
+        self.worker = Worker(_player_in, folder, bundle.schedule, bundle.megabytes)
 
-    def play(self, batch: Batch) -> Games:
+    def play(self, job: Job) -> Games:
         """The client watches the originals of the copies here, and cannot see any other file."""
-        return replace(self.worker.play(batch), opened=Opened())
+        return replace(self.worker.play(job), opened=Opened())
 
     def close(self) -> None:
         if self.timer:
@@ -218,46 +222,46 @@ class _Outpost:
         self._root.cleanup()
 
 
-def _dealer_in(folder: Path, plan: bytes, megabytes: int) -> Dealer:
+def _player_in(folder: Path, schedule: bytes, megabytes: int) -> JobPlayer:
     os.environ[MEMORY_VARIABLE] = str(megabytes)
     os.chdir(folder)
-    return Dealer(pickle.loads(plan))
+    return JobPlayer(pickle.loads(schedule))
 
 
-def _keep(parcel: _Parcel) -> _Parcel:
-    return parcel
+def _keep(bundle: _Bundle) -> _Bundle:
+    return bundle
 
 
-def _play(parcel: _Parcel, batch: Batch) -> Games:
-    if parcel.version != __version__:  # It joined after the run began.
-        raise InputError(f"a worker has dicewise {__version__}, and this is {parcel.version}.")
+def _play(bundle: _Bundle, job: Job) -> Games:
+    if bundle.version != __version__:  # It joined after the run began.
+        raise InputError(f"a worker has dicewise {__version__}, and this is {bundle.version}.")
     with _lock:
-        outpost = next((o for o in _outposts if o.run == parcel.run and o.timer), None)
-        if outpost and outpost.timer:
-            outpost.timer.cancel()
-            outpost.timer = None
+        remote = next((o for o in _remotes if o.run == bundle.run and o.timer), None)
+        if remote and remote.timer:
+            remote.timer.cancel()
+            remote.timer = None
         else:
-            _outposts.add(outpost := _Outpost(parcel))
+            _remotes.add(remote := _RemoteWorker(bundle))
     try:
-        return outpost.play(batch)
+        return remote.play(job)
     finally:
         with _lock:
-            outpost.timer = threading.Timer(_IDLE_SECONDS, _retire, [outpost])
-            outpost.timer.daemon = True
-            outpost.timer.start()
+            remote.timer = threading.Timer(_IDLE_SECONDS, _retire, [remote])
+            remote.timer.daemon = True
+            remote.timer.start()
 
 
-def _retire(outpost: _Outpost) -> None:
+def _retire(remote: _RemoteWorker) -> None:
     with _lock:
-        if outpost.timer is not threading.current_thread() or outpost not in _outposts:
+        if remote.timer is not threading.current_thread() or remote not in _remotes:
             return
-        _outposts.remove(outpost)
-    outpost.close()
+        _remotes.remove(remote)
+    remote.close()
 
 
 def _finish(run: str) -> None:
     with _lock:
-        done = [outpost for outpost in _outposts if outpost.run == run]
-        _outposts.difference_update(done)
-    for outpost in done:  # Not on the worker's event loop, which an agent's `close` could stall.
-        threading.Thread(target=outpost.close, daemon=True).start()
+        done = [remote for remote in _remotes if remote.run == run]
+        _remotes.difference_update(done)
+    for remote in done:  # Not on the worker's event loop, which an agent's `close` could stall.
+        threading.Thread(target=remote.close, daemon=True).start()

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from dicewise._errors import InputError
-from dicewise._text import quoted
+from dicewise._support.errors import InputError
+from dicewise._support.text import quoted
 
 MAX_ENTRANTS = 100
 

@@ -11,25 +11,26 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from dicewise import michigan, pig
-from dicewise._errors import InputError
-from dicewise._extras import require_extra
-from dicewise._files import StrPath, user_path
-from dicewise._opened import watching
-from dicewise._outputs import Holding, check_outputs
-from dicewise._text import listing, quoted, suggestion
-from dicewise.agents._guest import MOVE_SECONDS
-from dicewise.arena._contest import Contest
-from dicewise.arena._dealer import Bench
+from dicewise._support.errors import InputError
+from dicewise._support.extras import require_extra
+from dicewise._support.files import StrPath
+from dicewise._support.opened import watching
+from dicewise._support.outputs import FileKind, check_outputs
+from dicewise._support.text import quoted
+from dicewise.agents import MOVE_SECONDS
+from dicewise.arena._adapter import GameAdapter
 from dicewise.arena._entrants import Entrant, Lineup, enter
 from dicewise.arena._files import Files
+from dicewise.arena._jobs import PlayerPool
 from dicewise.arena._journal import Journal
 from dicewise.arena._michigan import Michigan
 from dicewise.arena._pig import Pig
-from dicewise.arena._plan import Plan
 from dicewise.arena._result import Result, conclude
-from dicewise.arena._run import Progress, Run, venue
+from dicewise.arena._runner import Progress, Runner, place_to_play
+from dicewise.arena._schedule import Schedule
 from dicewise.arena._sprt import Sprt
-from dicewise.michigan._rules import MAX_DICE, RULE_SETS, rule_set
+from dicewise.games import load_game
+from dicewise.michigan import MAX_DICE
 from dicewise.pig.policies import table_goal
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def match(
     games: int | None = None,
     sprt: Sprt | None = None,
     rules: AnyRules = "michigan",
-    dice: int | None = None,
+    dice: michigan.Start | None = None,
     goal: int | None = None,
     seed: int | None = None,
     jobs: int = 1,
@@ -65,6 +66,7 @@ def match(
     function that builds an agent, or an agent to be copied. With the `rules` of a Pig game, each
     is a policy.
 
+    `dice` is one number, or one for each seat.
     `games` is 1,000 unless given. With `sprt` it is only a limit, of 100,000, and play stops once
     the test can tell whether the first agent is better. The games are added to the file
     `record`. The run goes to the file `save`, from which the same call carries on. `files` names
@@ -79,8 +81,8 @@ def match(
     event = _Event(
         rules, seed, jobs, scheduler, record, save, files, outputs, move_seconds, progress
     )
-    contest = _contest(entrants, rules, dice, goal, move_seconds)
-    return event.hold("match", contest, entrants, len(entrants), games, sprt)
+    adapter = _adapter(entrants, rules, dice, goal, move_seconds)
+    return event.hold("match", adapter, entrants, len(entrants), games, sprt)
 
 
 def tournament(
@@ -89,7 +91,7 @@ def tournament(
     games: int = TABLE_GAMES,
     seats: int = 2,
     rules: AnyRules = "michigan",
-    dice: int | None = None,
+    dice: michigan.Start | None = None,
     goal: int | None = None,
     seed: int | None = None,
     jobs: int = 1,
@@ -109,8 +111,8 @@ def tournament(
     event = _Event(
         rules, seed, jobs, scheduler, record, save, files, outputs, move_seconds, progress
     )
-    contest = _contest(entrants, rules, dice, goal, move_seconds)
-    return event.hold("tournament", contest, entrants, seats, games, None)
+    adapter = _adapter(entrants, rules, dice, goal, move_seconds)
+    return event.hold("tournament", adapter, entrants, seats, games, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,37 +133,40 @@ class _Event:
     def hold(
         self,
         kind: str,
-        contest: Contest,
+        adapter: GameAdapter,
         entrants: tuple[Entrant, ...],
         seats: int,
         games: int,
         sprt: Sprt | None,
     ) -> Result:
-        seats = _check_seats(contest, len(entrants), seats)
+        seats = _check_seats(adapter, len(entrants), seats)
         games = _whole(games, "The number of games", 1, MAX_GAMES)
         jobs = _whole(self.jobs, "The number of jobs", 1, MAX_JOBS)
         self._check()
-        own = {Holding.RUN: self.save, Holding.RECORD: self.record}
+        own = {FileKind.RUN: self.save, FileKind.RECORD: self.record}
         check_inputs = partial(check_outputs, _paths(self.outputs), own=own)
         check_inputs([self.rules] if isinstance(self.rules, str | os.PathLike) else [])
-        with Journal(self.save, self.record) as journal, closing(Bench(contest, entrants)) as bench:
+        with (
+            Journal(self.save, self.record) as journal,
+            closing(PlayerPool(adapter, entrants)) as pool,
+        ):
             began = time.time_ns()
             with watching(here=not all(isinstance(e.source, str) for e in entrants)) as opened:
-                learns = bench.learners()
+                learns = pool.learners()
             entrants = tuple(replace(e, learns=it) for e, it in zip(entrants, learns, strict=True))
             specs = (entrant.source for entrant in entrants if isinstance(entrant.source, str))
-            named = [path for spec in specs for path in contest.files(spec)]
+            named = [path for spec in specs for path in adapter.files(spec)]
             files = Files([*named, *_paths(self.files)], began, journal.path, check_inputs)
             files.notice(opened)
             seed = journal.seed(None if self.seed is None else int(self.seed))
             records = self.record is not None
-            plan = Plan(contest, entrants, seats, games, seed, records, journal.format)
-            run = Run(plan, files, sprt, self.progress)
+            schedule = Schedule(adapter, entrants, seats, games, seed, records, journal.format)
+            run = Runner(schedule, files, sprt, self.progress)
             run.resume(journal, self.move_seconds)
             if not run.finished:
-                with venue(plan, bench, files, jobs, self.scheduler) as play:
+                with place_to_play(schedule, pool, files, jobs, self.scheduler) as play:
                     run.play(journal, play)
-        return conclude(kind, plan, run, journal.games_before_seed)
+        return conclude(kind, schedule, run, journal.games_before_seed)
 
     def _check(self) -> None:
         if self.seed is not None and not isinstance(self.seed, Integral):
@@ -184,9 +189,9 @@ def _whole(value: object, what: str, low: int, high: int) -> int:
     return int(value)
 
 
-def _check_seats(contest: Contest, entrants: int, seats: int) -> int:
+def _check_seats(adapter: GameAdapter, entrants: int, seats: int) -> int:
     seats = _whole(seats, f"With {entrants} agents, the number of seats", 2, entrants)
-    contest.check_seats(seats)
+    adapter.check_seats(seats)
     if (tables := comb(entrants, seats)) > MAX_TABLES:
         raise InputError(
             f"{entrants} agents make {tables:,} tables of {seats}, and the limit is {MAX_TABLES:,}."
@@ -194,30 +199,25 @@ def _check_seats(contest: Contest, entrants: int, seats: int) -> int:
     return seats
 
 
-def _contest(
+def _adapter(
     entrants: tuple[Entrant, ...],
     rules: AnyRules,
-    dice: int | None,
+    dice: michigan.Start | None,
     goal: int | None,
     move_seconds: float,
-) -> Contest:
-    name = rules.strip().lower() if isinstance(rules, str) else None
-    if isinstance(rules, michigan.Rules) or name in RULE_SETS:
-        if goal is not None:
-            raise InputError("A goal belongs to the Pig games. The Michigan game has none.")
-        chosen = rules if isinstance(rules, michigan.Rules) else rule_set(str(name))
-        dice = _whole(5 if dice is None else dice, "The number of dice", 1, MAX_DICE)
-        return Michigan(chosen, dice, move_seconds)
-    is_file = os.path.exists(user_path(str(rules)))  # noqa: PTH110 - Never raise.
-    if name is not None and name not in pig.GAMES and not is_file:
-        names = [*RULE_SETS, *pig.GAMES]
-        raise InputError(
-            f"There is no game or rules file called {quoted(rules)}.{suggestion(name, names)} "
-            f"Choose {listing([*names, 'a rules file'])}."
-        )
+) -> GameAdapter:
+    sources: list[Any] = [entrant.source for entrant in entrants]
+    chosen = load_game(
+        rules, goal, usual_goal=lambda: next(filter(None, map(table_goal, sources)), None)
+    )
+    if isinstance(chosen, michigan.Rules):
+        if isinstance(dice, str) or not isinstance(dice, Iterable):
+            dice = _whole(
+                michigan.USUAL_DICE if dice is None else dice, "The number of dice", 1, MAX_DICE
+            )
+            return Michigan(chosen, dice, move_seconds)
+        start = tuple(_whole(count, "The number of dice", 1, MAX_DICE) for count in dice)
+        return Michigan(chosen, start, move_seconds)
     if dice is not None:
-        raise InputError("The number of dice belongs to the Michigan game. A Pig game has a goal.")
-    if goal is None:
-        sources: list[Any] = [entrant.source for entrant in entrants]
-        goal = next(filter(None, map(table_goal, sources)), None)
-    return Pig(pig.load_rules(rules, goal), move_seconds)
+        raise InputError("The number of dice belongs to liar's dice. A Pig game has a goal.")
+    return Pig(chosen, move_seconds)

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from dicewise._errors import DicewiseError, InputError
-from dicewise._files import StrPath, user_path
-from dicewise._opened import Opened, Stamp, stamp_of
+from dicewise._support.errors import DicewiseError, InputError
+from dicewise._support.files import StrPath, user_path
+from dicewise._support.opened import Opened, Stamp, stamp_of
 
 
 class Files:

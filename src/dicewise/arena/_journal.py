@@ -1,6 +1,6 @@
 """Saving a run as it goes, so that it can carry on after any kind of stop.
 
-A saved run is JSON Lines: the settings, then one line for each block, in the plan's order. A
+A saved run is JSON Lines: the settings, then one line for each block, in the schedule's order. A
 block's games reach the record before its line is written, and a line counts only once it is whole.
 
 Agents can read any file that we can, and the seed gives away every cup. So a seed that was drawn
@@ -17,12 +17,13 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from dicewise._errors import InputError
-from dicewise._files import MEGABYTE, StrPath, writing_to
-from dicewise._record_file import lock, open_to_change, write_from
-from dicewise._seeds import draw_seed
-from dicewise._text import quoted
-from dicewise.arena._contest import Conduct
+from dicewise._support.errors import InputError
+from dicewise._support.files import MEGABYTE, StrPath, writing_to
+from dicewise._support.record_file import lock, open_to_change, write_from
+from dicewise._support.seeds import draw_seed
+from dicewise._support.text import quoted
+from dicewise.arena._adapter import Conduct
+from dicewise.arena._michigan import upgraded_fingerprint
 from dicewise.arena._recorder import Recorder
 from dicewise.arena._tally import Summary
 
@@ -164,6 +165,9 @@ class Journal:
                 f"{self.path} is not a run as dicewise saved it, so it is left alone. "
                 "Name another file."
             )
+        match settings:
+            case {"code": [["the game", str(rules)] as game, *_]}:
+                game[1] = upgraded_fingerprint(rules)
         return settings
 
     def _compare(self, saved: dict[str, Any], wanted: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""The Michigan game in the arena."""
+"""Liar's dice in the arena."""
 
 import copy
 import json
@@ -6,17 +6,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
-from dicewise._errors import InputError
-from dicewise._roster import agent_files, load_agent, weights_file
-from dicewise._text import plural, quoted
-from dicewise._usercode import describe_error, names_code
-from dicewise.agents import Agent
-from dicewise.agents._referee import ask, show_table
-from dicewise.arena._contest import Conduct, Deal, Habit, Played, repeatable
-from dicewise.arena._sources import relocate_code
+from dicewise._support.errors import InputError
+from dicewise._support.text import listing, plural, quoted
+from dicewise._support.usercode import describe_error
+from dicewise.agents import Agent, check_rules, dismiss, forfeiting, load_agent, parse_agent
+from dicewise.arena._adapter import Conduct, Deal, Habit, Played
+from dicewise.games import referee
 from dicewise.michigan import (
     Bid,
     Challenge,
@@ -29,10 +26,9 @@ from dicewise.michigan import (
     SeededDice,
     Showdown,
     View,
+    dice_by_seat,
+    record_to_json,
 )
-from dicewise.michigan._record import record_to_json
-from dicewise.michigan._rules import check_table_size
-from dicewise.soar import _spec as soar_spec
 
 _HABITS = {
     "bluffs": Habit("bluffs", "claims"),
@@ -48,11 +44,14 @@ _HABITS = {
 @dataclass(frozen=True, slots=True)
 class Michigan:
     rules: Rules
-    dice: int
+    dice: int | tuple[int, ...]
+    """After an uneven start, each number stays with its seat while the players rotate."""
     move_seconds: float
 
     @property
     def title(self) -> str:
+        if isinstance(self.dice, tuple):
+            return f"{self.rules.name}, from {listing(self.dice, 'and')} dice"
         return f"{self.rules.name}, {plural(self.dice, 'die', 'dice')} each"
 
     @property
@@ -60,25 +59,32 @@ class Michigan:
         return _HABITS
 
     def settings(self) -> dict[str, Any]:
-        return {"rules": self.rules.name, "dice": self.dice}
+        house = {} if self.rules.is_named_set else {"options": self.rules.options}
+        dice = list(self.dice) if isinstance(self.dice, tuple) else self.dice
+        return {"rules": self.rules.name, **house, "dice": dice}
 
     def fingerprint(self) -> str:
-        return repr(self.rules)
+        return json.dumps(self.rules.options)
 
     def check_seats(self, seats: int) -> None:
-        check_table_size(seats, self.dice)
+        dice_by_seat(seats, self.dice)
 
     def files(self, spec: str) -> list[Path]:
-        return agent_files(spec)
+        return parse_agent(spec).files()
 
     def relocate(self, spec: str, move: Callable[[Path], Path]) -> str:
-        if spec.lower().startswith("soar:"):
-            return soar_spec.relocate(spec, move)
-        if weights := weights_file(spec):
-            return f"champion:{move(weights.resolve())}"
-        return relocate_code(spec, move) if names_code(spec) else spec
+        return parse_agent(spec).relocated(move)
 
     def build(self, source: Any) -> Agent:
+        agent = self._build(source)
+        try:
+            check_rules([agent], self.rules)
+        except InputError:
+            dismiss([agent])
+            raise
+        return agent
+
+    def _build(self, source: Any) -> Agent:
         if isinstance(source, str):
             if re.fullmatch(r"optimal|keep-pace|hold-at-\d+", source):
                 raise InputError(f"{source} plays the Pig games. Name one, as in --rules pig.")
@@ -100,19 +106,24 @@ class Michigan:
         source = SeededDice(deal.seed, deal.number)
         game = Game(names, dice=self.dice, rules=self.rules, source=source)
         conduct = [Conduct() for _ in players]
-        while (seat := game.turn) is not None:
-            show_table(players, game)
-            view = game.view(seat)
-            started = perf_counter()
-            move = ask(players[seat], view)
-            conduct[seat].seconds += perf_counter() - started
-            if isinstance(move, Forfeit):
-                move = Forfeit(repeatable(move.reason))
-            _note(conduct[seat], view, move, game.play(move))
-        show_table(players, game)
+        for turn in referee(game, forfeiting(players)):
+            conduct[turn.seat].seconds += turn.seconds
+            _note(conduct[turn.seat], turn.view, turn.move, turn.result)
         assert game.winner is not None
         line = json.dumps(record_to_json(game.record, game.winner)) + "\n" if keep else ""
         return Played(game.winner, conduct, line.encode())
+
+
+def upgraded_fingerprint(text: str) -> str:
+    """A saved run of format 1 knows its rules by two flags."""
+    flags = re.fullmatch(r"Rules\(name=.*, pass_again=(\w+), special_rounds=(\w+)\)", text)
+    if not flags:
+        return text
+    again, special = (flag == "True" for flag in flags.groups())
+    rules = Rules(
+        "saved", passing="again" if again else "once", last_die="special" if special else "plain"
+    )
+    return json.dumps(rules.options)
 
 
 def _note(conduct: Conduct, view: View, move: Move, showdown: Showdown | None) -> None:

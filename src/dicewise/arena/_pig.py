@@ -13,18 +13,17 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
-from dicewise._errors import InputError
-from dicewise._files import user_path
-from dicewise._seeds import derive_seed
-from dicewise._text import listing
-from dicewise._usercode import code_files, names_code
-from dicewise.arena._contest import Conduct, Deal, Habit, Played, repeatable
-from dicewise.arena._sources import relocate_code
-from dicewise.pig import Outcome, Rules, State
-from dicewise.pig._record import Record
-from dicewise.pig.policies import Policy, load_policy
-from dicewise.pig.policies._built_in import Optimal
-from dicewise.pig.policies._function import GuestPolicy
+from dicewise import pig
+from dicewise._support.errors import InputError
+from dicewise._support.files import user_path
+from dicewise._support.seeds import derive_seed
+from dicewise._support.text import listing
+from dicewise._support.usercode import code_files, names_code, relocate_code
+from dicewise.agents import repeatable
+from dicewise.arena._adapter import Conduct, Deal, Habit, Played
+from dicewise.games import referee
+from dicewise.pig import Record, Rules
+from dicewise.pig.policies import Optimal, Policy, SubprocessPolicy, load_policy
 
 # Some policies never finish in practice, such as rolling on for 100 heads in a row.
 MAX_MOVES = 1_000_000
@@ -55,15 +54,25 @@ class _Player:
         self.policy.close()
 
     def forget(self) -> None:
-        if isinstance(self.policy, GuestPolicy):  # Only a user's file can remember anything.
+        if isinstance(self.policy, SubprocessPolicy):  # Only a user's file can remember anything.
             self.policy.forget()
 
 
 class _Dice:
-    """One turn's. Seeding a generator is slow, and every game of a deal has the same turns."""
+    """Each turn's are keyed by the deal, the seat and the turn, so no choice shifts any others."""
 
-    def __init__(self, *key: int | str) -> None:
-        self._draws = chain(_first_draws(key), islice(_draws(key), _KEPT_DRAWS, None))
+    def __init__(self, deal: Deal) -> None:
+        self._deal, self._turns = deal, [0, 0]
+        self._draws: Iterator[float] = iter(())
+
+    def __call__(self, game: pig.Game) -> "_Dice":
+        seat = game.state.turn
+        if not game.state.turn_total:
+            # Seeding a generator is slow, and every game of a deal has the same turns.
+            key = self._deal.seed, "dice", self._deal.number, self._turns[seat], seat
+            self._draws = chain(_first_draws(key), islice(_draws(key), _KEPT_DRAWS, None))
+            self._turns[seat] += 1
+        return self
 
     def random(self) -> float:
         return next(self._draws)
@@ -121,50 +130,45 @@ class Pig:
     def play(
         self, players: Sequence[_Player], names: Sequence[str], deal: Deal, keep: bool
     ) -> Played:
-        state, conduct = State.new(self.rules), [Conduct(), Conduct()]
-        moves: list[Outcome | None] = []
+        game, conduct = (
+            pig.Game(Record(self.rules, tuple(names)), _Dice(deal)),
+            [Conduct(), Conduct()],
+        )
+        policies, asked = [player.policy for player in players], perf_counter()
         ending: dict[str, Any] = {}
-        while (winner := state.winner) is None:
-            if len(moves) > MAX_MOVES:
-                raise InputError(
-                    f"A game of {self.rules} between {listing(names, 'and')} has not ended after "
-                    f"{MAX_MOVES:,} moves. Lower the goal, or choose policies that hold sooner."
-                )
-            seat, policy = state.turn, players[state.turn].policy
-            turn = conduct[seat].counts["turns"]
-            dice = _Dice(deal.seed, "dice", deal.number, turn, seat)
-            try:
-                state = _take_turn(state, policy, dice, conduct[seat], moves)
-            except InputError as error:
-                reason = repeatable(str(error)).removeprefix(f"{policy.name} ").removesuffix(".")
-                conduct[seat].forfeits[reason] += 1
-                winner, ending = 1 - seat, {"forfeit": {"seat": seat, "reason": reason}}
-                break
-        record = Record(self.rules, tuple(names), 0, tuple(moves))
-        line = json.dumps(record.to_json() | ending) + "\n" if keep else ""
+        try:
+            for turn in islice(referee(game, policies), MAX_MOVES):
+                conduct[turn.seat].seconds += turn.seconds
+                _note(conduct[turn.seat], turn.view, turn.result)
+                asked = perf_counter()
+            winner = game.winner
+        except InputError as error:
+            seat = game.state.turn
+            reason = (
+                repeatable(str(error)).removeprefix(f"{policies[seat].name} ").removesuffix(".")
+            )
+            conduct[seat].forfeits[reason] += 1
+            conduct[seat].counts["moves"] += 1
+            conduct[seat].seconds += perf_counter() - asked
+            winner, ending = 1 - seat, {"forfeit": {"seat": seat, "reason": reason}}
+        if winner is None:
+            raise InputError(
+                f"A game of {self.rules} between {listing(names, 'and')} has not ended after "
+                f"{MAX_MOVES:,} moves. Lower the goal, or choose policies that hold sooner."
+            )
+        line = json.dumps(game.record.to_json() | ending) + "\n" if keep else ""
         return Played(winner, conduct, line.encode())
 
 
-def _take_turn(
-    state: State, policy: Policy, dice: _Dice, conduct: Conduct, moves: list[Outcome | None]
-) -> State:
+def _note(conduct: Conduct, before: pig.State, outcome: pig.Outcome | None) -> None:
     counts = conduct.counts
-    counts["turns"] += 1
-    while True:
-        counts["moves"] += 1
-        started = perf_counter()
-        try:
-            rolls = policy.rolls(*state.position)
-        finally:
-            conduct.seconds += perf_counter() - started
-        if not rolls:
-            counts["holds"] += 1
-            counts["points"] += state.turn_total
-            moves.append(None)
-            return state.hold()
-        counts["rolls"] += 1
-        moves.append(outcome := state.rules.draw(dice))
-        state = state.roll(outcome)
-        if not outcome.points:
-            counts["busts"] += 1
-            return state
+    counts["moves"] += 1
+    if outcome is None:
+        counts["holds"] += 1
+        counts["points"] += before.turn_total
+        return
+    counts["rolls"] += 1
+    if not before.turn_total:
+        counts["turns"] += 1
+    if not outcome.points:
+        counts["busts"] += 1

@@ -15,7 +15,7 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import DicewiseError
+from dicewise._support.errors import DicewiseError
 from dicewise.arena._intervals import DOUBT, Z
 from dicewise.arena._tally import Wins
 

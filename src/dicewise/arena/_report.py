@@ -2,50 +2,46 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
-
-from dicewise._text import plural, printable
-from dicewise.arena._contest import Contest
+from dicewise._support.tables import text_table
+from dicewise._support.text import plural, printable
+from dicewise.arena._adapter import GameAdapter
+from dicewise.arena._findings import Findings, Standing
 from dicewise.arena._intervals import Share
 from dicewise.arena._sprt import Verdict
-
-if TYPE_CHECKING:
-    from dicewise.arena._result import Result, Standing
 
 _REASONS_SHOWN = 3
 
 
-def report(result: "Result", contest: Contest, style: bool) -> str:
+def report(result: Findings, adapter: GameAdapter, style: bool) -> str:
     is_tournament = result.kind == "tournament"
     order = ranking(result) if is_tournament else list(range(len(result.agents)))
     agents = [result.agents[number] for number in order]
-    parts = [headline(result, contest), _standings(agents, is_tournament)]
+    parts = [headline(result, adapter), _standings(agents, is_tournament)]
     if is_tournament:
         parts.append(_cross_table(agents, order))
     if style:
-        parts.append(_styles(agents, contest))
+        parts.append(_styles(agents, adapter))
     parts += [_forfeits(agent) for agent in agents if agent.forfeits]
     sentences = [_verdict(result.sprt, agents[0])] if result.sprt else []
     parts += [textwrap.fill(printable(text), 80) for text in (*sentences, *result.notes)]
     return "\n\n".join(parts)
 
 
-def ranking(result: "Result") -> list[int]:
+def ranking(result: Findings) -> list[int]:
     """The agents' numbers, best first."""
     return sorted(range(len(result.agents)), key=lambda number: -result.agents[number].rating)
 
 
-def headline(result: "Result", contest: Contest) -> str:
+def headline(result: Findings, adapter: GameAdapter) -> str:
     tables = f" at {result.tables:,} tables of {result.seats}" if result.tables > 1 else ""
     games = plural(result.games, "game")
     return printable(
-        f"{games} of {contest.title}{',' if tables else ''}{tables}. Seed {result.seed}."
+        f"{games} of {adapter.title}{',' if tables else ''}{tables}. Seed {result.seed}."
     )
 
 
-def _standings(agents: Sequence["Standing"], rated: bool) -> str:
+def _standings(agents: Sequence[Standing], rated: bool) -> str:
     heads = ["rating", "95% interval", "games"] if rated else []
     rows = [["agent", *heads, "wins", "win rate", "95% interval", "forfeits"]]
     for agent in agents:
@@ -54,14 +50,14 @@ def _standings(agents: Sequence["Standing"], rated: bool) -> str:
         interval = "{:.1%} to {:.1%}".format(*agent.interval)
         wins = [f"{agent.wins:,}", f"{agent.win_rate:.1%}", interval, f"{agent.forfeits:,}"]
         rows.append([agent.label, *(rating if rated else []), *wins])
-    return _table(rows)
+    return text_table(rows)
 
 
-def _cross_table(agents: Sequence["Standing"], order: Sequence[int]) -> str:
+def _cross_table(agents: Sequence[Standing], order: Sequence[int]) -> str:
     rows = [["", *(str(rank) for rank, _ in enumerate(agents, 1))]]
     for rank, agent in enumerate(agents, 1):
         rows.append([f"{rank} {agent.label}", *(_cell(agent.against[rival]) for rival in order)])
-    return f"The row's % of the games won by row or column, with 95% intervals:\n{_table(rows)}"
+    return f"The row's % of the games won by row or column, with 95% intervals:\n{text_table(rows)}"
 
 
 def _cell(part: Share | None) -> str:
@@ -71,21 +67,21 @@ def _cell(part: Share | None) -> str:
     return f"{100 * part.rate:.0f} ({100 * low:.0f}-{100 * high:.0f})"
 
 
-def _styles(agents: Sequence["Standing"], contest: Contest) -> str:
-    heads = ["won" if name.endswith("_won") else name.replace("_", " ") for name in contest.habits]
+def _styles(agents: Sequence[Standing], adapter: GameAdapter) -> str:
+    heads = ["won" if name.endswith("_won") else name.replace("_", " ") for name in adapter.habits]
     rows = [["style", *heads, "ms a move"]]
     for agent in agents:
-        rates = [_shown(agent.style[name], h.shown_as) for name, h in contest.habits.items()]
+        rates = [_shown(agent.style[name], h.shown_as) for name, h in adapter.habits.items()]
         time = agent.seconds_a_move and 1000 * agent.seconds_a_move
         rows.append([agent.label, *rates, _shown(time, ",.3f")])
-    return _table(rows)
+    return text_table(rows)
 
 
 def _shown(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def _forfeits(agent: "Standing") -> str:
+def _forfeits(agent: Standing) -> str:
     reasons = list(agent.forfeit_reasons.items())
     lines = [f"{agent.label} forfeited {plural(agent.forfeits, 'move')}:"]
     lines += [f"  {count:,} x {reason}" for reason, count in reasons[:_REASONS_SHOWN]]
@@ -94,7 +90,7 @@ def _forfeits(agent: "Standing") -> str:
     return "\n".join(map(printable, lines))
 
 
-def _verdict(verdict: Verdict, agent: "Standing") -> str:
+def _verdict(verdict: Verdict, agent: Standing) -> str:
     fair, better = f"{verdict.fair:.1%}", f"{verdict.fair + verdict.test.margin:.1%}"
     finding = {
         "better": f"{agent.label} is better: it wins more than {fair}",
@@ -103,14 +99,3 @@ def _verdict(verdict: Verdict, agent: "Standing") -> str:
     }[verdict.answer]
     low, high = verdict.test.bounds
     return f"{finding}. The log-likelihood ratio is {verdict.llr:.2f}, of {low:.2f} to {high:.2f}."
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    """Names to the left, and numbers to the right."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    lines = []
-    for name, *numbers in cells:
-        padded = (number.rjust(width) for number, width in zip(numbers, widths[1:], strict=True))
-        lines.append("  ".join([name + " " * (widths[0] - cell_len(name)), *padded]))
-    return "\n".join(lines)

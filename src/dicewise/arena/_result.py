@@ -2,68 +2,27 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from dicewise._text import listing, plural, spreadsheet_text
-from dicewise.arena._contest import Contest
+from dicewise._support.text import listing, plural, spreadsheet_text
+from dicewise.arena._adapter import GameAdapter
+from dicewise.arena._findings import Findings, Standing
 from dicewise.arena._intervals import Sample, Share, share
-from dicewise.arena._plan import Plan
-from dicewise.arena._run import Run
-from dicewise.arena._sprt import Verdict
+from dicewise.arena._runner import Runner
+from dicewise.arena._schedule import Schedule
 from dicewise.arena._tally import Wins
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Standing:
-    """How one agent did. Intervals are 95%.
-
-    `label` is `name`, numbered if it was entered twice. `against` holds, for each agent in the
-    order given, this one's share of the games that either of the two won. `style` holds rates,
-    None where there was no occasion, and `counts` the numbers behind them.
-    """
-
-    name: str
-    label: str
-    games: int
-    wins: int
-    interval: tuple[float, float]
-    rating: float
-    rating_interval: tuple[float, float]
-    against: tuple[Share | None, ...]
-    style: Mapping[str, float | None]
-    counts: Mapping[str, int]
-    forfeit_reasons: Mapping[str, int]
-    learns: bool
-    seconds_a_move: float | None = field(compare=False)
-
-    @property
-    def win_rate(self) -> float:
-        return self.wins / self.games
-
-    @property
-    def forfeits(self) -> int:
-        """Forfeited moves."""
-        return sum(self.forfeit_reasons.values())
-
-
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Result:
+class Result(Findings):
     """Print it, or read `agents`, which is in the order given. Equality ignores the timings."""
 
-    kind: str
-    games: int
-    seed: int
-    seats: int
-    tables: int
-    agents: tuple[Standing, ...]
-    sprt: Verdict | None
-    notes: tuple[str, ...]
-    _contest: Contest
+    _adapter: GameAdapter
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -72,14 +31,14 @@ class Result:
         """Tables to read. Unless `style` says otherwise, only a tournament shows styles."""
         from dicewise.arena._report import report
 
-        return report(self, self._contest, self._shows(style))
+        return report(self, self._adapter, self._shows(style))
 
     def to_json(self, *, timing: bool | None = None) -> dict[str, Any]:
         """JSON data. No seed repeats `timing`, so unless asked only a tournament has it."""
         document = {
             "games": self.games,
             "seed": self.seed,
-            **self._contest.settings(),
+            **self._adapter.settings(),
             "seats": self.seats,
             "tables": self.tables,
             "agents": [_standing_to_json(agent) for agent in self.agents],
@@ -104,7 +63,7 @@ class Result:
         """Ratings, the cross-table and styles, as a Matplotlib figure."""
         from dicewise.arena._chart import chart
 
-        return chart(self, self._contest)
+        return chart(self, self._adapter)
 
     def _shows(self, asked: bool | None) -> bool:
         return self.kind == "tournament" if asked is None else asked
@@ -155,21 +114,21 @@ def _share_to_json(part: Share | None) -> dict[str, Any] | None:
     return {"wins": part.wins, "games": part.games, "win_rate": part.rate, "interval": interval}
 
 
-def conclude(kind: str, plan: Plan, run: Run, games_before_seed: int) -> Result:
+def conclude(kind: str, schedule: Schedule, run: Runner, games_before_seed: int) -> Result:
     from dicewise.arena._ratings import rate
 
     wins = run.tally.wins()
-    ratings = rate(wins, len(plan.entrants))
+    ratings = rate(wins, len(schedule.entrants))
     return Result(
         kind=kind,
         games=run.tally.games,
-        seed=plan.seed,
-        seats=plan.seats,
-        tables=plan.tables,
-        agents=tuple(_standing(plan, run, wins, n, rating) for n, rating in enumerate(ratings)),
+        seed=schedule.seed,
+        seats=schedule.seats,
+        tables=schedule.tables,
+        agents=tuple(_standing(schedule, run, wins, n, rating) for n, rating in enumerate(ratings)),
         sprt=run.verdict,
-        notes=tuple(_notes(plan, run, games_before_seed)),
-        _contest=plan.contest,
+        notes=tuple(_notes(schedule, run, games_before_seed)),
+        _adapter=schedule.adapter,
     )
 
 
@@ -186,12 +145,12 @@ def _share(wins: Wins, number: int, rival: int | None = None) -> Share:
 
 
 def _standing(
-    plan: Plan, run: Run, wins: Wins, number: int, rating: tuple[float, float, float]
+    schedule: Schedule, run: Runner, wins: Wins, number: int, rating: tuple[float, float, float]
 ) -> Standing:
-    entrant, conduct = plan.entrants[number], run.tally.conduct[number]
+    entrant, conduct = schedule.entrants[number], run.tally.conduct[number]
     wins = {table: deals for table, deals in wins.items() if number in table}
     counts, overall = conduct.counts, _share(wins, number)
-    habits = plan.contest.habits
+    habits = schedule.adapter.habits
     counted = sorted(
         {"moves", *(n for habit in habits.values() for n in (habit.part, habit.whole))}
     )
@@ -205,12 +164,12 @@ def _standing(
         rating_interval=rating[1:],
         against=tuple(
             None if rival == number else _share(wins, number, rival)
-            for rival in range(len(plan.entrants))
+            for rival in range(len(schedule.entrants))
         ),
         style={name: _ratio(counts[h.part], counts[h.whole]) for name, h in habits.items()},
         counts={name: counts[name] for name in counted},
         forfeit_reasons=dict(conduct.forfeits.most_common()),
-        learns=_learned(plan, run, number),
+        learns=_learned(schedule, run, number),
         seconds_a_move=_ratio(conduct.seconds, counts["moves"]),
     )
 
@@ -219,17 +178,17 @@ def _ratio(part: float, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def _notes(plan: Plan, run: Run, games_before_seed: int) -> Iterator[str]:
-    found = [plan.entrants[number].label for number in sorted(run.found_learning)]
+def _notes(schedule: Schedule, run: Runner, games_before_seed: int) -> Iterator[str]:
+    found = [schedule.entrants[number].label for number in sorted(run.found_learning)]
     if found:
         then = (
             "This run was begun by a dicewise that reset it every few games, and went on so. "
             "Start afresh to measure its learning."
-            if plan.format == 1
+            if schedule.format == 1
             else "If that never changes its play, `learns = False` lets its games run in any order."
         )
         yield f"The state of {listing(found, 'and')} changes from game to game. {then}"
-    if learners := [e.label for n, e in enumerate(plan.entrants) if _learned(plan, run, n)]:
+    if learners := [e.label for n, e in enumerate(schedule.entrants) if _learned(schedule, run, n)]:
         verb, whose = ("learn", "their") if len(learners) > 1 else ("learns", "its")
         yield (
             f"{listing(learners, 'and')} {verb} across games, so {whose} games ran in order, with "
@@ -245,5 +204,7 @@ def _notes(plan: Plan, run: Run, games_before_seed: int) -> Iterator[str]:
         )
 
 
-def _learned(plan: Plan, run: Run, number: int) -> bool:
-    return bool(plan.entrants[number].learns) or (number in run.found_learning and plan.format > 1)
+def _learned(schedule: Schedule, run: Runner, number: int) -> bool:
+    return bool(schedule.entrants[number].learns) or (
+        number in run.found_learning and schedule.format > 1
+    )

@@ -1,18 +1,10 @@
-"""What players are made from: where their code is on another machine, and a digest of it."""
+"""A digest of what a player is made from."""
 
 import hashlib
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-
-from dicewise._usercode import split_spec
-
-
-def relocate_code(spec: str, move: Callable[[Path], Path]) -> str:
-    file, name = split_spec(spec)
-    return f"{move(file.resolve())}:{name}"
 
 
 def fingerprint(source: object) -> str:

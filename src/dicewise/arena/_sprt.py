@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from math import log, log1p
 from typing import Any, Literal
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 
 # A bet may lose at most this share of its stake in one deal.
 _BOLDEST = 0.9

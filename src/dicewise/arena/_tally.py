@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from dicewise.arena._contest import Conduct, Played
-from dicewise.arena._plan import Table
+from dicewise.arena._adapter import Conduct, Played
+from dicewise.arena._schedule import Group
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Wins = dict[Table, "NDArray[np.int32]"]
+Wins = dict[Group, "NDArray[np.int32]"]
 """At each table, how many games of each deal were won by each place."""
 
 
@@ -42,13 +42,13 @@ class Tally:
     def __init__(self, entrants: int) -> None:
         self.games = 0
         self.conduct = [Conduct() for _ in range(entrants)]
-        self._winners: defaultdict[Table, bytearray] = defaultdict(bytearray)
+        self._winners: defaultdict[Group, bytearray] = defaultdict(bytearray)
 
-    def add_deal(self, table: Table, winners: Sequence[int]) -> None:
+    def add_deal(self, table: Group, winners: Sequence[int]) -> None:
         self.games += len(winners)
         self._winners[table].extend(winners)
 
-    def add_conduct(self, table: Table, conduct: Sequence[Conduct]) -> None:
+    def add_conduct(self, table: Group, conduct: Sequence[Conduct]) -> None:
         for number, own in zip(table, conduct, strict=True):
             self.conduct[number].add(own)
 

@@ -1,4 +1,4 @@
-"""Playing batches in many processes, and taking their results in the plan's order."""
+"""Playing jobs in many processes, and taking their results in the schedule's order."""
 
 import pickle
 from collections import deque
@@ -7,31 +7,31 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Protocol, Self
 
-from dicewise._child import Child
-from dicewise._errors import ChildError, DicewiseError, InputError
-from dicewise._usercode import describe_error
-from dicewise.arena._dealer import Dealer, Games
-from dicewise.arena._plan import Batch, Plan
+from dicewise._support.child import Child
+from dicewise._support.errors import ChildError, DicewiseError, InputError
+from dicewise._support.usercode import describe_error
+from dicewise.arena._jobs import Games, JobPlayer
+from dicewise.arena._schedule import Job, Schedule
 
 _ATTEMPTS = 3
 _CLOSE_SECONDS = 60.0
-# For each worker: batches in hand, so that it never idles, and batches held back for order.
+# For each worker: jobs in hand, so that it never idles, and jobs held back for order.
 _QUEUED, _HELD = 2, 8
 
 
 class Pool(Protocol):
     @property
     def size(self) -> int:
-        """How many batches it can play at once."""
+        """How many jobs it can play at once."""
 
-    def submit(self, batch: Batch) -> Future[Games]: ...
+    def submit(self, job: Job) -> Future[Games]: ...
 
 
-def in_order(batches: Iterable[Batch], pool: Pool) -> Generator[Games, None, None]:
-    """Each batch's games, once and in order. Memory holds only a few batches for each worker."""
+def in_order(jobs: Iterable[Job], pool: Pool) -> Generator[Games, None, None]:
+    """Each job's games, once and in order. Memory holds only a few jobs for each worker."""
     pending: deque[Future[Games]] = deque()
-    for batch in batches:
-        pending.append(pool.submit(batch))
+    for job in jobs:
+        pending.append(pool.submit(job))
         while pending:
             busy = [future for future in pending if not future.done()]
             if pending[0].done():
@@ -44,12 +44,12 @@ def in_order(batches: Iterable[Batch], pool: Pool) -> Generator[Games, None, Non
         yield pending.popleft().result()
 
 
-def pack(plan: Plan) -> bytes:
+def pack(schedule: Schedule) -> bytes:
     """A plan for another process. Classes and functions from a notebook go by value."""
     import cloudpickle
 
     try:
-        return bytes(cloudpickle.dumps(plan))
+        return bytes(cloudpickle.dumps(schedule))
     except Exception as error:
         raise InputError(
             f"An agent cannot be sent to another process ({describe_error(error)}). "
@@ -57,30 +57,30 @@ def pack(plan: Plan) -> bytes:
         ) from error
 
 
-def _dealer_for(packed: bytes) -> Dealer:
-    return Dealer(pickle.loads(packed))
+def _dealer_for(packed: bytes) -> JobPlayer:
+    return JobPlayer(pickle.loads(packed))
 
 
 class Worker:
-    """A dealer in a child process, which starts when it is first needed, and again if it dies.
+    """A `JobPlayer` in a child process, which starts when it is first needed, and again if it dies.
 
     The child is a fresh interpreter that never imports the caller's script, so that needs no
     `__main__` guard.
     """
 
-    def __init__(self, build: Callable[..., Dealer], *args: object) -> None:
+    def __init__(self, build: Callable[..., JobPlayer], *args: object) -> None:
         self._recipe = build, args
         self._child: Child | None = None
         self._killed = False
 
-    def play(self, batch: Batch) -> Games:
+    def play(self, job: Job) -> Games:
         failure = "was stopped"
         for _ in range(_ATTEMPTS):
             if self._killed:
                 break
             try:
                 self._child = self._child or Child(self._recipe[0], *self._recipe[1], limited=False)
-                games: Games = self._child.call("play", batch)
+                games: Games = self._child.call("play", job)
             except ChildError as error:
                 failure = str(error)
             else:
@@ -103,20 +103,20 @@ class Worker:
 class Workers:
     """Up to `size` workers on this machine."""
 
-    def __init__(self, plan: Plan, size: int) -> None:
+    def __init__(self, schedule: Schedule, size: int) -> None:
         self.size = size
-        packed = pack(plan)
+        packed = pack(schedule)
         self._workers = [Worker(_dealer_for, packed) for _ in range(size)]
         self._threads = [ThreadPoolExecutor(1) for _ in range(size)]
         self._queues: list[list[Future[Games]]] = [[] for _ in range(size)]
 
-    def submit(self, batch: Batch) -> Future[Games]:
+    def submit(self, job: Job) -> Future[Games]:
         self._queues = [[f for f in queue if not f.done()] for queue in self._queues]
-        if batch.learners:
-            chosen = batch.rotation % self.size  # Where that rotation's learners live.
+        if job.learners:
+            chosen = job.rotation % self.size  # Where that rotation's learners live.
         else:
             chosen = min(range(self.size), key=lambda number: len(self._queues[number]))
-        future = self._threads[chosen].submit(self._workers[chosen].play, batch)
+        future = self._threads[chosen].submit(self._workers[chosen].play, job)
         self._queues[chosen].append(future)
         return future
 

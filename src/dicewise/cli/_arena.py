@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicewise._files import write_text
+from dicewise._support.files import write_text
+from dicewise.agents import AGENT_FORMS
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import FileToSave, deliver
+from dicewise.games import GAMES
 
 if TYPE_CHECKING:
     from dicewise.arena import Result
@@ -25,8 +27,7 @@ Agents = Annotated[
     list[str],
     typer.Argument(
         metavar="AGENT",
-        help="random, expectation, odds, reader, champion, soar, soar:FILE.soar, "
-        "champion:FILE.npz or FILE.py:NAME. "
+        help=f"{AGENT_FORMS}. "
         "For a Pig game, policies: optimal, hold-at-N, keep-pace, a file or FILE.py:NAME.",
     ),
 ]
@@ -34,11 +35,8 @@ Rules = Annotated[
     str,
     typer.Option(
         metavar="NAME",
-        help="michigan, michigan-full, piglet, pig, two-dice-pig, big-pig or a rules file.",
+        help=f"{', '.join(GAMES)} or a rules file.",
     ),
-]
-Dice = Annotated[
-    int | None, typer.Option(metavar="N", help="Each Michigan player's dice, if not five.")
 ]
 Jobs = Annotated[
     int, typer.Option(metavar="N", help="Play in this many processes.", rich_help_panel=_SCALE)
@@ -91,7 +89,7 @@ def hold(
 ) -> None:
     """Run `event(save=, record=, outputs=, progress=)`, then print and write its result."""
     if chart:
-        from dicewise._figures import check_figure_path, save_figure
+        from dicewise._support.figures import check_figure_path, save_figure
 
         check_figure_path(chart)
     result = _resumably(partial(event, record=record, outputs=filter(None, [csv, chart])), save)

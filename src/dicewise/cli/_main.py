@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 from dicewise import __version__
-from dicewise._errors import DicewiseError, InputError
+from dicewise._support.errors import DicewiseError, InputError
 from dicewise.cli._output import say
 
 # Each is a module in `_commands` with a function `command`, or a Typer `app` of subcommands.

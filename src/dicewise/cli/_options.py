@@ -1,12 +1,15 @@
 """Options that mean the same in every command."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dicewise._memory_limit import MEMORY_LIMIT, MEMORY_VARIABLE
+from dicewise._support.errors import InputError
+from dicewise._support.memory_limit import MEMORY_LIMIT, MEMORY_VARIABLE
+from dicewise._support.text import quoted
 
 
 def _limit_memory(context: typer.Context, megabytes: int | None) -> None:
@@ -16,6 +19,20 @@ def _limit_memory(context: typer.Context, megabytes: int | None) -> None:
         os.environ[MEMORY_VARIABLE] = str(megabytes)
 
 
+def dice_in(text: str | None) -> int | tuple[int, ...] | None:
+    """What `--dice` gives: one number for all, or one for each seat."""
+    if text is None:
+        return None
+    parts = re.split(r"[,;\s]+", text.strip(", "))
+    if not all(re.fullmatch(r"-?[0-9]{1,9}", part) for part in parts):
+        raise InputError(f"--dice is a number, or one a seat as in 4,3,5; not {quoted(text)}.")
+    return tuple(map(int, parts)) if parts[1:] else int(parts[0])
+
+
+Dice = Annotated[
+    str | None,
+    typer.Option(metavar="N", help="Dice each, if not five; or for each seat, as in 4,3,5."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 Seed = Annotated[
     int | None, typer.Option(metavar="N", help="Repeat a run exactly. Drawn if not given.")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from dicewise._text import printable
+from dicewise._support.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

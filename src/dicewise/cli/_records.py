@@ -7,23 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from dicewise import michigan
-from dicewise._errors import InputError
-from dicewise._json_lines import GameText, game_texts
-from dicewise._outputs import Holding, check_outputs
-from dicewise._record_file import RecordFile
-from dicewise._text import plural
-from dicewise.michigan._story import YOU
-from dicewise.pig import _record as pig
+from dicewise._support.errors import InputError
+from dicewise._support.json_lines import GameText, game_texts
+from dicewise._support.narrator import YOU
+from dicewise._support.outputs import FileKind, check_outputs
+from dicewise._support.record_file import RecordFile
+from dicewise._support.text import plural
+from dicewise.games import Record
 
-AnyRecord = michigan.Record | pig.Record
 _T = TypeVar("_T")
-
-
-def any_record(data: object) -> AnyRecord:
-    if pig.is_pig_record(data):
-        return pig.record_from_json(data)
-    return michigan.record_from_json(data)
 
 
 def find_game(path: Path, wanted: int | None = None) -> tuple[int, GameText]:
@@ -39,7 +31,7 @@ def pick_game(path: Path, wanted: int | None, parse: Callable[[object], _T]) -> 
     return number, game.parse(parse)
 
 
-def own_seat(record: AnyRecord) -> int:
+def own_seat(record: Record) -> int:
     """The seat of the person who played, or else the first."""
     return record.players.index(YOU) if YOU in record.players else 0
 
@@ -48,14 +40,14 @@ class SavedGame:
     """One game in a record file, kept up to date: a new one at its end, or one `resumed`."""
 
     def __init__(self, path: Path, resumed: GameText | None) -> None:
-        check_outputs(own={Holding.RECORD: path})
+        check_outputs(own={FileKind.RECORD: path})
         self.path, self._file = path, RecordFile(path)
         self._file.check()
         self._text = resumed.text if resumed else None
         # Fields that another program added to the game stay with it.
         self._fields = json.loads(resumed.text) if resumed else {}
 
-    def save(self, record: AnyRecord) -> None:
+    def save(self, record: Record) -> None:
         text = json.dumps(self._fields | record.to_json())
         if self._text is None:
             self._file.add(text + "\n")

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from dicewise._errors import DicewiseError, Interrupted
+from dicewise._support.errors import DicewiseError, Interrupted
 from dicewise.cli._output import say
 
 _T = TypeVar("_T")

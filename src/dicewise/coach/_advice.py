@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dicewise import pig
-from dicewise._errors import IllegalMoveError
+from dicewise._support.errors import IllegalMoveError
 from dicewise.coach import _michigan, _pig
 from dicewise.coach._hint import Hint, Judgement
 from dicewise.michigan import Move, View

@@ -1,8 +1,10 @@
 """What the coach says about one position. Every chance runs from 0 to 1."""
 
 from dataclasses import asdict, dataclass
+from textwrap import indent
 from typing import Any
 
+from dicewise._support.tables import text_table
 from dicewise.michigan import Bid, Move, move_to_json
 
 # The least chance of winning given up for each grade, worst first.
@@ -43,11 +45,13 @@ class BidReading:
     true: float
     exact: float
     read: float
+    said: str
+    """The bid in the words of its game."""
 
     @property
     def text(self) -> str:
         return (
-            f"By the dice alone, {self.bid} is {self.true:.1%} to be true and {self.exact:.1%} to "
+            f"By the dice alone, {self.said} is {self.true:.1%} to be true and {self.exact:.1%} to "
             f"be exact. Given the moves so far, it is {percent(self.read, False)} to be true."
         )
 
@@ -86,8 +90,8 @@ class Hint:
         if self.options:
             kind = "exact" if self.options[0].exact else "~ marks an estimate"
             lines.append(f"The best moves, with your chance of winning the game ({kind}):")
-            width = max(len(option.text) for option in self.options)
-            lines += [f"  {o.text:{width}}  {percent(o.win, o.exact):>6}" for o in self.options]
+            rows = ((o.text, f"{percent(o.win, o.exact):>6}") for o in self.options)
+            lines.append(indent(text_table(rows), "  "))
         if self.bid:
             lines.append(self.bid.text)
         return "\n".join(lines + [read.text for read in self.reads])

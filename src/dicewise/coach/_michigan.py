@@ -1,4 +1,4 @@
-"""The coach for the Michigan game: the champion's estimates, and the reader's beliefs.
+"""The coach for liar's dice: the champion's estimates, and the reader's beliefs.
 
 Everything here takes a view, so the coach knows no more than the player did.
 """
@@ -6,13 +6,11 @@ Everything here takes a view, so the coach knows no more than the player did.
 from collections.abc import Sequence
 from functools import cache
 
-from dicewise._text import printable
-from dicewise.agents import Assessment, Belief, ChampionAgent
+from dicewise._support.text import printable
+from dicewise.agents import Belief
+from dicewise.champion import Assessment, ChampionAgent
 from dicewise.coach._hint import BidReading, Choice, CupReading, Hint, Judgement
-from dicewise.michigan import Move, View
-from dicewise.michigan._rules import FACES, count_matching
-from dicewise.michigan._story import Narrator
-from dicewise.michigan._words import PLURALS
+from dicewise.michigan import FACES, Commentary, Move, View, count_matching
 
 _SHOWN = 4
 
@@ -41,7 +39,13 @@ def hint(view: View, names: Sequence[str]) -> Hint:
     belief, bid = Belief(view), None
     if standing := view.bid:
         odds = view.odds(standing)
-        bid = BidReading(standing, float(odds.true), float(odds.exact), belief.chance(standing))
+        bid = BidReading(
+            standing,
+            float(odds.true),
+            float(odds.exact),
+            belief.chance(standing),
+            narrator.bid(standing),
+        )
     reads = tuple(_read_cup(view, belief, seat, narrator) for seat in belief.opponents)
     return Hint(assessment.win, _best_moves(view, assessment, narrator), bid, reads)
 
@@ -57,12 +61,12 @@ def judge(view: View, move: Move, names: Sequence[str]) -> Judgement:
     return Judgement(played, best if loss else played, forced=len(view.legal_moves()) == 1)
 
 
-def _narrator(view: View, names: Sequence[str]) -> Narrator:
+def _narrator(view: View, names: Sequence[str]) -> Commentary:
     names = [*map(printable, names)] or [f"seat {seat}" for seat in range(view.players)]
-    return Narrator(names, view.seat)
+    return Commentary(names, view.seat, view.rules)
 
 
-def _best_moves(view: View, assessment: Assessment, narrator: Narrator) -> tuple[Choice, ...]:
+def _best_moves(view: View, assessment: Assessment, narrator: Commentary) -> tuple[Choice, ...]:
     """The best move, then the likeliest of those that are no better, in order of their chances."""
     if not assessment.options:
         return ()
@@ -83,8 +87,8 @@ def _best_moves(view: View, assessment: Assessment, narrator: Narrator) -> tuple
     )
 
 
-def _read_cup(view: View, belief: Belief, seat: int, narrator: Narrator) -> CupReading:
-    expected, hidden = belief.expected(seat), view.hidden(seat)
+def _read_cup(view: View, belief: Belief, seat: int, narrator: Commentary) -> CupReading:
+    expected, hidden, words = belief.expected(seat), view.hidden(seat), view.rules.words
 
     def likely(face: int) -> float:
         return expected[face] + (expected[1] if view.wild and face != 1 else 0)
@@ -96,7 +100,7 @@ def _read_cup(view: View, belief: Belief, seat: int, narrator: Narrator) -> CupR
     if likely(face) - fair(face) < _TELLING:
         text = f"{narrator.name(seat)} has given little away this round."
     else:
-        faces = PLURALS[face] + (" or ones" if view.wild and face != 1 else "")
+        faces = words.faces(face) + (f" or {words.ones}" if view.wild and face != 1 else "")
         text = (
             f"{narrator.whose(seat)} moves suggest {faces}: ~{likely(face):.1f} under the cup, "
             f"where a fair roll gives {fair(face):.1f}."

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from dicewise import pig
-from dicewise._errors import IllegalMoveError
+from dicewise._support.errors import IllegalMoveError
 from dicewise.coach._hint import Choice, Hint, Judgement
 
 

@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import Any
 
 from dicewise import michigan, pig
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.coach import _michigan, _pig
 from dicewise.coach._hint import Judgement, percent
 

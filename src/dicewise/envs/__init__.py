@@ -3,26 +3,9 @@
 Gymnasium's work where either of the other two libraries has no build.
 """
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from dicewise._extras import require_extra
+from dicewise.envs._registry import register as _register
 
-require_extra("rl", "gymnasium")
-
-from dicewise._lazy import lazy_names  # noqa: E402
-from dicewise.envs._actions import PolicyAgent  # noqa: E402
-from dicewise.envs._gymnasium import MichiganEnv, PigEnv  # noqa: E402
-from dicewise.envs._registry import register  # noqa: E402
-from dicewise.envs._vector import MichiganVectorEnv  # noqa: E402
-
-if TYPE_CHECKING:
-    from dicewise.envs._pettingzoo import MichiganAEC, PigAEC
-else:
-    __getattr__, __dir__ = lazy_names(
-        __name__, dict.fromkeys(("MichiganAEC", "PigAEC"), "_pettingzoo")
-    )
-
-__all__ = ["MichiganAEC", "MichiganEnv", "MichiganVectorEnv", "PigAEC", "PigEnv", "PolicyAgent"]
-
-register()
-del register
+_register()
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

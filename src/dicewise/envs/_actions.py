@@ -11,8 +11,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from dicewise._errors import IllegalMoveError, InputError
-from dicewise._text import quoted
+from dicewise._support.errors import IllegalMoveError, InputError
+from dicewise._support.text import quoted
 from dicewise.agents import BaseAgent
 from dicewise.michigan import Game, Move, View
 from dicewise.michigan.batch import FIRST_BID, Encoding

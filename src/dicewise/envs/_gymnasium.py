@@ -2,40 +2,44 @@
 
 import warnings
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 import gymnasium
 from gymnasium import spaces
 
 from dicewise import michigan, pig
-from dicewise._errors import IllegalMoveError, InputError
-from dicewise._files import StrPath
-from dicewise._roster import load_agent
-from dicewise._seeds import derive_seed
-from dicewise._text import plural, quoted
-from dicewise.agents import Agent
-from dicewise.agents._referee import ask, dismiss, show_table, start_game
-from dicewise.envs._actions import Array, Mask, in_space
-from dicewise.envs._tables import (
+from dicewise._support.errors import IllegalMoveError, InputError
+from dicewise._support.files import StrPath
+from dicewise._support.seeds import derive_seed
+from dicewise._support.text import plural, quoted
+from dicewise.agents import Agent, check_rules, dismiss, forfeiting, load_agent, start_game
+from dicewise.envs._actions import Array, Mask, PolicyAgent, in_space
+from dicewise.envs._encoded import (
     HOLD,
     RENDER_MODES,
     ROLL,
-    MichiganTable,
-    PigTable,
-    Table,
+    EncodedGame,
+    EncodedMichigan,
+    EncodedPig,
     check_running,
     checked_render_mode,
     payoff,
     rendered,
 )
-from dicewise.pig.policies import load_policy
-from dicewise.pig.policies._load import PolicySpec
+from dicewise.games import referee
+from dicewise.pig.policies import PolicySpec, load_policy
 
 Info = dict[str, Any]
 OnIllegal = Literal["warn", "raise"]
 
 LEARNER = 0
+
+# For each agent that was given as an object, the open environment in which it plays.
+_playing_in: "WeakValueDictionary[int, MichiganEnv]" = WeakValueDictionary()
 
 
 def checked_on_illegal(choice: OnIllegal) -> OnIllegal:
@@ -56,29 +60,31 @@ def warn_of_illegal(consequence: str) -> None:
 class _OneSeat(gymnasium.Env[Array, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, table: Table, on_illegal: OnIllegal, render_mode: str | None) -> None:
-        self._table, self._running = table, False
+    def __init__(
+        self, encoded: EncodedGame, on_illegal: OnIllegal, render_mode: str | None
+    ) -> None:
+        self._encoded, self._running = encoded, False
         self._on_illegal = checked_on_illegal(on_illegal)
         self.render_mode = checked_render_mode(render_mode)
-        self.observation_space = table.observation_space()
-        self.action_space = spaces.Discrete(table.actions)
+        self.observation_space = encoded.observation_space()
+        self.action_space = spaces.Discrete(encoded.actions)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
         game_seed = int(self.np_random.integers(2**63))
-        self._table.start(game_seed)
+        self._encoded.start(game_seed)
         self._start_opponents(game_seed)
         self._running = True
         return self._next_turn()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         check_running(self._running)
-        table, refusal = self._table, None
-        action = in_space(action, table.actions)
+        encoded, refusal = self._encoded, None
+        action = in_space(action, encoded.actions)
         # An opponent can win before the learner's first move. This step then only reports it.
-        if table.turn is not None:
+        if encoded.game.turn is not None:
             try:
-                table.play(action)
+                encoded.play(action)
             except IllegalMoveError as error:
                 if self._on_illegal == "raise":
                     raise
@@ -87,8 +93,8 @@ class _OneSeat(gymnasium.Env[Array, Any]):
         observation, info = self._next_turn()
         if refusal:
             info["illegal"] = refusal
-        self._running = table.turn is not None
-        reward = payoff(LEARNER, table.winner, table.players)
+        self._running = encoded.game.turn is not None
+        reward = payoff(LEARNER, encoded.game.winner, encoded.players)
         return observation, reward, not self._running, False, info
 
     def action_masks(self) -> Array:
@@ -96,7 +102,7 @@ class _OneSeat(gymnasium.Env[Array, Any]):
         return self._observe()[1].astype(bool)
 
     def render(self) -> Any:
-        return rendered(self._table, LEARNER, self.render_mode)
+        return rendered(self._encoded, LEARNER, self.render_mode)
 
     def _next_turn(self) -> tuple[Array, Info]:
         self._play_opponents()
@@ -106,8 +112,8 @@ class _OneSeat(gymnasium.Env[Array, Any]):
         return observation, {"action_mask": mask}
 
     def _observe(self) -> tuple[Array, Mask]:
-        observation, mask = self._table.observe(LEARNER)
-        if self._table.turn is None:
+        observation, mask = self._encoded.observe(LEARNER)
+        if self._encoded.game.turn is None:
             mask[0] = 1  # A softmax over no actions at all is NaN.
         return observation, mask
 
@@ -128,55 +134,62 @@ class MichiganEnv(_OneSeat):
 
     `opponent` is an agent's name, which fills every other seat, or an agent, or a list of either
     with one for each other seat. `players` is by default one more than the opponents given.
+    An agent that is playing in another open environment is copied.
     """
 
-    _table: MichiganTable
+    _encoded: EncodedMichigan
 
     def __init__(
         self,
         *,
         opponent: str | Agent | Sequence[str | Agent] = "odds",
         players: int | None = None,
-        dice: int = 5,
-        rules: str | michigan.Rules = "michigan",
+        dice: michigan.Start = michigan.USUAL_DICE,
+        rules: michigan.AnyRules = "michigan",
         on_illegal: OnIllegal = "warn",
         render_mode: str | None = None,
     ) -> None:
         named = isinstance(opponent, str)
         given = list(opponent) if isinstance(opponent, Sequence) and not named else [opponent]
         players = len(given) + 1 if players is None else players
-        super().__init__(MichiganTable(players, dice, rules), on_illegal, render_mode)
+        super().__init__(EncodedMichigan(players, dice, rules), on_illegal, render_mode)
         specs: list[Any] = given * (players - 1) if named else given
         _check_opponents(specs, players)
-        agents = [load_agent(spec) if isinstance(spec, str) else spec for spec in specs]
+        agents = [load_agent(spec) if isinstance(spec, str) else self._own(spec) for spec in specs]
         self._seating: list[Agent | None] = [None, *agents]
         self._loaded = [a for a, spec in zip(agents, specs, strict=True) if a is not spec]
+        check_rules(agents, self._encoded.rules)
 
     @property
     def record(self) -> michigan.Record:
         """The game so far, with every hidden die: for study, and not for the learner."""
-        return self._table.game.record
+        return self._encoded.game.record
 
     def close(self) -> None:
-        """Close the agents that were given by name."""
+        """Close the agents that were given by name, or copied."""
         dismiss(self._loaded)
+        for agent in self._seating:
+            if _playing_in.get(id(agent)) is self:
+                del _playing_in[id(agent)]
+
+    def _own(self, agent: Agent) -> Agent:
+        """An agent plays one game at a time, and `make_vec` gives the same one to every game."""
+        if _playing_in.setdefault(id(agent), self) is self:
+            return agent
+        # A policy stays shared, so that self-play follows it as it learns.
+        return PolicyAgent(agent.policy) if type(agent) is PolicyAgent else deepcopy(agent)
 
     def _start_opponents(self, seed: int) -> None:
         start_game(self._seating, seed)
 
     def _play_opponents(self) -> None:
-        game = self._table.game
-        show_table(self._seating, game)
-        while (seat := game.turn) is not None and (agent := self._seating[seat]) is not None:
-            move = ask(agent, game.view(seat))
-            if isinstance(move, michigan.Forfeit):
-                warnings.warn(f"The opponent in seat {seat} made a {move}.", stacklevel=1)
-            game.play(move)
-            show_table(self._seating, game)
+        for turn in referee(self._encoded.game, forfeiting(self._seating)):
+            if isinstance(turn.move, michigan.Forfeit):
+                warnings.warn(f"The opponent in seat {turn.seat} made a {turn.move}.", stacklevel=1)
 
     def _replace_illegal(self, action: int, refusal: str) -> None:
         warn_of_illegal("forfeits a die")
-        self._table.game.play(michigan.Forfeit(f"illegal move: {refusal}"))
+        self._encoded.game.play(michigan.Forfeit(f"illegal move: {refusal}"))
 
 
 def _check_opponents(specs: list[Any], players: int) -> None:
@@ -201,7 +214,7 @@ class PigEnv(_OneSeat):
     is asked afresh at each choice, so the learner's own function gives self-play.
     """
 
-    _table: PigTable
+    _encoded: EncodedPig
 
     def __init__(
         self,
@@ -212,8 +225,8 @@ class PigEnv(_OneSeat):
         on_illegal: OnIllegal = "warn",
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(PigTable(game, goal), on_illegal, render_mode)
-        self._opponent = load_policy(opponent, self._table.rules)
+        super().__init__(EncodedPig(game, goal), on_illegal, render_mode)
+        self._opponent = load_policy(opponent, self._encoded.rules)
 
     def close(self) -> None:
         self._opponent.close()
@@ -222,10 +235,8 @@ class PigEnv(_OneSeat):
         self._opponent.new_game(derive_seed(seed, "opponent"))
 
     def _play_opponents(self) -> None:
-        table = self._table
-        while table.turn not in (None, LEARNER):
-            table.play(ROLL if self._opponent.rolls(*table.state.position) else HOLD)
+        deque(referee(self._encoded.game, [None, self._opponent]), maxlen=0)
 
     def _replace_illegal(self, action: int, refusal: str) -> None:
         warn_of_illegal("is replaced by the only legal one")
-        self._table.play(ROLL if action == HOLD else HOLD)
+        self._encoded.play(ROLL if action == HOLD else HOLD)

@@ -1,20 +1,31 @@
 """The Michigan game for OpenSpiel, with a chance node for the first player and for each roll."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyspiel
 
-from dicewise._errors import IllegalMoveError, InputError
-from dicewise.agents._cups import all_cups
+from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise.envs._actions import action_count, decode, encode, in_space
-from dicewise.envs._tables import describe_view, payoff
-from dicewise.michigan import Bid, Move, State
-from dicewise.michigan._rules import MAX_PLAYERS, MIN_PLAYERS, Dice
-from dicewise.michigan._words import faces_phrase
+from dicewise.envs._encoded import describe_view, payoff
+from dicewise.michigan import (
+    FACES,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Bid,
+    Dice,
+    Move,
+    State,
+    all_cups,
+    faces_phrase,
+)
 from dicewise.michigan.batch import Encoding
 
 _DEFAULTS = {"players": 2, "dice": 5, "rules": "michigan"}
+
+# Calza can win back dice for ever, and OpenSpiel needs a limit. A game that reaches it is a draw.
+_CALZA_ROUNDS_A_DIE = 10
 
 GAME_TYPE = pyspiel.GameType(
     short_name="dicewise_michigan_v0",
@@ -41,7 +52,9 @@ class MichiganGame(pyspiel.Game):  # type: ignore[misc]
         self.start = State.new(players, dice=dice, rules=settings["rules"])
         self.encoding = Encoding(players=players, dice=dice)
         # A correct exact is a round that costs nothing, and the die that it wins is one more.
-        rounds = players * dice + 2 * players
+        self.most_rounds = players * dice + 2 * players
+        if self.start.rules.exact == "calza" and players > 2:
+            self.most_rounds = _CALZA_ROUNDS_A_DIE * players * dice
         # Every bid, a pass for each die (a push may renew it), and the call.
         moves_a_round = 7 * players * dice + 1
         info = pyspiel.GameInfo(
@@ -51,7 +64,7 @@ class MichiganGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=payoff(0, 1, players),
             max_utility=1.0,
             utility_sum=0.0,
-            max_game_length=rounds * moves_a_round,
+            max_game_length=self.most_rounds * moves_a_round,
         )
         super().__init__(GAME_TYPE, info, settings)
 
@@ -75,6 +88,7 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: MichiganGame) -> None:
         super().__init__(game)
         self.table = game.start
+        self._most_rounds = game.most_rounds
         self.log: list[tuple[int | None, str]] = []
         """Each event, with the only seat that saw it, or None if all did."""
         self._dealt: list[Dice] = []
@@ -87,7 +101,7 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
         return int(pyspiel.PlayerId.CHANCE) if turn is None or self._pushing else turn
 
     def is_terminal(self) -> bool:
-        return self.table.winner is not None
+        return self.table.winner is not None or len(self.table.showdowns) >= self._most_rounds
 
     def returns(self) -> list[float]:
         players = self.table.players
@@ -164,21 +178,40 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """With perfect recall, the events that a seat saw. Without, the batch engine's observation."""
+    """With perfect recall, the events that were seen. Without, the batch engine's observation.
+
+    Its private part is the observer's cup, or nobody's, or everyone's.
+    """
 
     def __init__(self, encoding: Encoding, kind: Any) -> None:
-        if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise InputError("This game is observed only as one player sees it.")
-        self._recall = kind.perfect_recall
-        self.tensor = np.zeros(0 if self._recall else encoding.observation_size, np.float32)
+        self._recall, self._public, self._private = (
+            kind.perfect_recall,
+            kind.public_info,
+            kind.private_info,
+        )
+        cups = len(self._cups_seen(0, encoding.players))
+        size = len(FACES) * cups + self._public * (encoding.observation_size - len(FACES))
+        self.tensor = np.zeros(0 if self._recall else size, np.float32)
         self.dict = {} if self._recall else {"observation": self.tensor}
 
     def set_from(self, state: MichiganState, player: int) -> None:
         if not self._recall:
-            self.tensor[:] = encode(state.table.view(player))[0]
+            table = state.table
+            cups = (table.cups[seat] for seat in self._cups_seen(player, table.players))
+            public = encode(table.view(player))[0][len(FACES) :] if self._public else ()
+            self.tensor[:] = [*(cup.count(face) for cup in cups for face in FACES), *public]
 
     def string_from(self, state: MichiganState, player: int) -> str:
-        if not self._recall:
-            return describe_view(state.table.view(player))
-        seen = (event for witness, event in state.log if witness in (None, player))
-        return "\n".join([f"seat {player}", *seen])
+        table = state.table
+        seats = self._cups_seen(player, table.players)
+        if self._recall:
+            witnesses = [*seats, *[None] * self._public]
+            seen = [event for witness, event in state.log if witness in witnesses]
+            return "\n".join([f"seat {player}"] * bool(seats) + seen)
+        cups = [f"player_{seat} holds {faces_phrase(table.cups[seat])}" for seat in seats]
+        return "\n".join(cups + [describe_view(replace(table.view(player), cup=()))] * self._public)
+
+    def _cups_seen(self, player: int, players: int) -> list[int]:
+        if self._private == pyspiel.PrivateInfoType.ALL_PLAYERS:
+            return list(range(players))
+        return [player] * (self._private == pyspiel.PrivateInfoType.SINGLE_PLAYER)

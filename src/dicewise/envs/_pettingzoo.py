@@ -7,15 +7,15 @@ import numpy as np
 from gymnasium import spaces
 
 from dicewise import michigan, pig
-from dicewise._extras import require_extra
-from dicewise._files import StrPath
-from dicewise._seeds import derive_seed
+from dicewise._support.extras import require_extra
+from dicewise._support.files import StrPath
+from dicewise._support.seeds import derive_seed
 from dicewise.envs._actions import Array
-from dicewise.envs._tables import (
+from dicewise.envs._encoded import (
     RENDER_MODES,
-    MichiganTable,
-    PigTable,
-    Table,
+    EncodedGame,
+    EncodedMichigan,
+    EncodedPig,
     check_running,
     checked_render_mode,
     payoff,
@@ -29,20 +29,20 @@ from pettingzoo import AECEnv  # noqa: E402
 
 
 class _TurnByTurn(AECEnv):  # type: ignore[misc]
-    def __init__(self, table: Table, name: str, render_mode: str | None) -> None:
+    def __init__(self, encoded: EncodedGame, name: str, render_mode: str | None) -> None:
         super().__init__()
-        self._table, self._rng = table, Random()
+        self._encoded, self._rng = encoded, Random()
         self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.render_mode = checked_render_mode(render_mode)
-        self.possible_agents = player_names(table.players)
+        self.possible_agents = player_names(encoded.players)
         self.agents: list[str] = []
         self.action_spaces: dict[str, spaces.Discrete[np.int64]] = {
-            agent: spaces.Discrete(table.actions) for agent in self.possible_agents
+            agent: spaces.Discrete(encoded.actions) for agent in self.possible_agents
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=table.observation_space(),
-                action_mask=spaces.Box(0, 1, (table.actions,), np.int8),
+                observation=encoded.observation_space(),
+                action_mask=spaces.Box(0, 1, (encoded.actions,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -56,40 +56,40 @@ class _TurnByTurn(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = Random(derive_seed(seed, "environment"))
-        self._table.start(self._rng.getrandbits(63))
+        self._encoded.start(self._rng.getrandbits(63))
         self.agents = list(self.possible_agents)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._follow_table()
 
     def observe(self, agent: str) -> dict[str, Array]:
-        observation, mask = self._table.observe(self.possible_agents.index(agent))
+        observation, mask = self._encoded.observe(self.possible_agents.index(agent))
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: object) -> None:
         """Move for `agent_selection`. A masked action raises, and changes nothing."""
         check_running(bool(self.agents))
-        if self._table.turn is None:
+        if self._encoded.game.turn is None:
             self._was_dead_step(action)
         else:
-            self._table.play(action)
+            self._encoded.play(action)
             self._follow_table()
 
     def render(self) -> str | None:
-        return rendered(self._table, self._table.turn or 0, self.render_mode)
+        return rendered(self._encoded, self._encoded.game.turn or 0, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
 
     def _follow_table(self) -> None:
-        table = self._table
+        encoded = self._encoded
         self.rewards = {
-            agent: payoff(seat, table.winner, table.players)
+            agent: payoff(seat, encoded.game.winner, encoded.players)
             for seat, agent in enumerate(self.agents)
         }
         self._cumulative_rewards = dict(self.rewards)  # Only the last move pays.
-        self.terminations = dict.fromkeys(self.agents, table.turn is None)
-        self.agent_selection = self.agents[table.turn or 0]
+        self.terminations = dict.fromkeys(self.agents, encoded.game.turn is None)
+        self.agent_selection = self.agents[encoded.game.turn or 0]
         if self.render_mode == "human":
             self.render()
 
@@ -101,11 +101,11 @@ class MichiganAEC(_TurnByTurn):
         self,
         *,
         players: int = 2,
-        dice: int = 5,
-        rules: str | michigan.Rules = "michigan",
+        dice: michigan.Start = michigan.USUAL_DICE,
+        rules: michigan.AnyRules = "michigan",
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(MichiganTable(players, dice, rules), "michigan_v0", render_mode)
+        super().__init__(EncodedMichigan(players, dice, rules), "michigan_v0", render_mode)
 
 
 class PigAEC(_TurnByTurn):
@@ -118,4 +118,4 @@ class PigAEC(_TurnByTurn):
         goal: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(PigTable(game, goal), "pig_v0", render_mode)
+        super().__init__(EncodedPig(game, goal), "pig_v0", render_mode)

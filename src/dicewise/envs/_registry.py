@@ -2,10 +2,13 @@
 
 from importlib.util import find_spec
 
-import gymnasium
+from dicewise._support.extras import require_extra
 
 
 def register() -> None:
+    require_extra("rl", "gymnasium")
+    import gymnasium
+
     gymnasium.register("dicewise/Michigan-v0", "dicewise.envs:MichiganEnv")
     gymnasium.register("dicewise/Pig-v0", "dicewise.envs:PigEnv")
     gymnasium.register(

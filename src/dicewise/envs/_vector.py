@@ -1,7 +1,6 @@
 """A Gymnasium vector environment on the batch engine."""
 
-from collections.abc import Callable
-from copy import copy
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from dicewise._errors import IllegalMoveError, InputError
-from dicewise._text import quoted
+from dicewise._support.errors import IllegalMoveError, InputError
+from dicewise._support.text import quoted
 from dicewise.envs._actions import Array, Mask, action_count, action_mask, observation_box
+from dicewise.envs._encoded import check_running
 from dicewise.envs._gymnasium import LEARNER, Info, OnIllegal, checked_on_illegal, warn_of_illegal
-from dicewise.envs._tables import check_running
-from dicewise.michigan import Rules
+from dicewise.michigan import USUAL_DICE, AnyRules, Start
 from dicewise.michigan.batch import FIRST_BID, FORFEIT, Batch, Turns
 
 BatchPolicy = Callable[[Array, Mask], ArrayLike]
@@ -37,10 +36,13 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         *,
         opponent: BatchPolicy | None = None,
         players: int = 2,
-        dice: int = 5,
-        rules: str | Rules = "michigan",
+        dice: Start = USUAL_DICE,
+        rules: AnyRules = "michigan",
         on_illegal: OnIllegal = "warn",
+        render_mode: None = None,
     ) -> None:
+        if render_mode is not None:
+            raise InputError(f"This environment draws nothing, so not {quoted(render_mode)}.")
         if opponent is not None and not callable(opponent):
             raise InputError(
                 f"Here the opponent is a function of arrays, not {quoted(opponent)}. To play an "
@@ -57,17 +59,36 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        super().reset(seed=seed)
-        self._batch = Batch(
-            self.num_envs,
-            players=self._encoding.players,
-            dice=self._encoding.dice,
-            rules=self._batch.rules,
-            seed=int(self.np_random.integers(2**63)),
-        )
-        self._ended[:] = False
-        self._play_opponents(np.flatnonzero(self._batch.turns().seat != LEARNER))
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Array, Info]:
+        """`seed` is one for all, or one a game. `options["reset_mask"]` picks games to reset."""
+        games, batch = self.num_envs, self._batch
+        mask = np.asarray((options or {}).get("reset_mask", np.ones(games, np.bool_)))
+        if mask.shape != (games,) or mask.dtype != np.bool_:
+            raise InputError(f"The reset_mask is an array of {games} booleans, one a game.")
+        rows = np.flatnonzero(mask)
+        check_running(self._turns is not None or len(rows) == games)
+        seeds: Sequence[int | None] = [None] * games
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(seeds := seed) != games:
+                raise InputError(
+                    f"A list of seeds has one for each of {games} games, not {len(seeds)}."
+                )
+        else:
+            super().reset(seed=seed)
+        if len(rows) == games and seeds is not seed:
+            own = int(self.np_random.integers(2**63))
+            self._batch = Batch(
+                games, players=len(batch.start), dice=batch.start, rules=batch.rules, seed=own
+            )
+        else:
+            given = (seeds[row] for row in rows.tolist())
+            batch.restart(
+                rows, [int(self.np_random.integers(2**63)) if s is None else s for s in given]
+            )
+        self._ended[rows] = False
+        self._start(rows)
         return self._observe()
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, Info]:
@@ -80,11 +101,11 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
                 raise IllegalMoveError(f"In game {illegal.argmax()}, the mask forbids the action.")
             warn_of_illegal("forfeits a die")
             moves[illegal] = FORFEIT
-        starting = np.flatnonzero(self._ended & (self._turns.seat != LEARNER))
+        self._start(np.flatnonzero(self._ended))
         playing = np.flatnonzero(~self._ended)
         rewards = np.zeros(self.num_envs)
         waiting = self._play(playing, moves[playing], pushes[playing], rewards)
-        self._play_opponents(np.concatenate([starting, waiting]), rewards)
+        self._play_opponents(waiting, rewards)
         self._ended = rewards != 0
         observations, info = self._observe()
         info |= {"illegal": illegal, "_illegal": illegal.copy()}
@@ -97,15 +118,20 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         masks[self._ended, 0] = 1
         return observations, {"action_mask": masks, "_action_mask": np.ones_like(self._ended)}
 
+    def _start(self, rows: Array) -> None:
+        """Play new games up to the learner's turn. One that ends before that is replaced."""
+        while len(rows) and len(rows := rows[self._batch.seats[rows] != LEARNER]):
+            self._play_opponents(rows)
+
     def _play_opponents(self, rows: Array, rewards: Array | None = None) -> None:
         """Play these games on until the learner's turn, or their end."""
         while len(rows):
             if self._opponent is None:
-                part = self._part(rows)
+                part = self._batch[rows]
                 moves, pushes = part.random_moves()
-                self._batch._games[rows] = part._games
+                self._batch[rows] = part
             else:
-                turns = self._part(rows).turns()
+                turns = self._batch[rows].turns()
                 masks = action_mask(turns.move_mask, turns.push_mask)
                 moves, pushes, illegal = self._split(
                     self._opponent(turns.observation, masks), turns
@@ -119,18 +145,12 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         """Make a move in each of these games. Return those in which an opponent is then on turn."""
         if not len(rows):
             return rows
-        part = self._part(rows)
+        part = self._batch[rows]
         turns = part.step(moves, pushes)
-        self._batch._games[rows] = part._games
+        self._batch[rows] = part
         if rewards is not None:
             rewards[rows] = turns.reward[:, LEARNER]
         return np.asarray(rows[(turns.seat != LEARNER) & ~turns.done])
-
-    def _part(self, rows: Array) -> Batch:
-        """A copy of some of the games, since a batch can only step all of its games."""
-        part = copy(self._batch)
-        part._games = self._batch._games.take(rows)
-        return part
 
     def _split(self, actions: Any, turns: Turns) -> tuple[Array, Array, Array]:
         """Each action's move and push, and whether its mask forbids it."""

@@ -4,8 +4,8 @@ import secrets
 from dataclasses import dataclass
 from typing import Protocol
 
-from dicewise._seeds import derive_seed
-from dicewise.michigan._rules import FACES, Dice
+from dicewise._support.seeds import derive_seed
+from dicewise.michigan._faces import FACES, Dice
 
 
 class DiceSource(Protocol):

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicewise.michigan._dice import DiceSource, SecureDice
+from dicewise.michigan._faces import USUAL_DICE, Dice, Start, dice_by_seat
+from dicewise.michigan._house_rules import AnyRules
 from dicewise.michigan._moves import Bid, Move
 from dicewise.michigan._record import Record, Round, Step
-from dicewise.michigan._rules import Dice, Rules, check_table_size
 from dicewise.michigan._showdown import Showdown
 from dicewise.michigan._state import State
 from dicewise.michigan._view import View
@@ -17,29 +18,41 @@ class Game:
 
     Dice come from `source`: `SeededDice(seed)` for a game that repeats, or by default the
     system's secure generator. Unless `first` is given, the source draws the first player too.
+    `dice` is one number for all, or one for each seat.
     """
 
     def __init__(
         self,
         players: Sequence[str] = ("A", "B"),
         *,
-        dice: int = 5,
-        rules: str | Rules = "michigan",
+        dice: Start = USUAL_DICE,
+        rules: AnyRules = "michigan",
         first: int | None = None,
         source: DiceSource | None = None,
     ) -> None:
-        check_table_size(len(players), dice)
+        start = dice_by_seat(len(players), dice)
         self._source = source or SecureDice()
         first = self._source.first(len(players)) if first is None else first
-        self._state = State.new(len(players), dice=dice, rules=rules, first=first)
-        self._record = Record(self._state.rules, dice, tuple(players), first)
+        self._state = State.new(len(players), dice=start, rules=rules, first=first)
+        self._record = Record(self._state.rules, max(start), tuple(players), first, start=start)
         self._deal()
 
     @classmethod
     def resume(cls, record: Record, source: DiceSource | None = None) -> "Game":
         """Carry on from where a record stops."""
+        return cls._at(record.replay(), record, source)
+
+    @classmethod
+    def from_state(cls, state: State, source: DiceSource | None = None) -> "Game":
+        """Play on from between two rounds. The record knows the dice, and nothing earlier."""
+        names = ("",) * state.players
+        record = Record(state.rules, state.starting_dice, names, state.opener, start=state.dice)
+        return cls._at(state, record, source)
+
+    @classmethod
+    def _at(cls, state: State, record: Record, source: DiceSource | None) -> "Game":
         game = cls.__new__(cls)
-        game._source, game._state, game._record = source or SecureDice(), record.replay(), record
+        game._source, game._state, game._record = source or SecureDice(), state, record
         game._deal()
         return game
 

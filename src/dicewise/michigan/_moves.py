@@ -5,8 +5,9 @@ from functools import cache
 from itertools import combinations
 from operator import index
 
-from dicewise.michigan._rules import FACES, Dice
-from dicewise.michigan._words import dice_phrase, faces_phrase
+from dicewise.michigan._faces import FACES, Dice
+from dicewise.michigan._rules import ONES_RANKS, OnesRank
+from dicewise.michigan._words import PLAIN_WORDS, Words, faces_phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,22 +24,22 @@ class Bid:
         object.__setattr__(self, "face", index(self.face))
         object.__setattr__(self, "push", tuple(sorted(map(index, self.push))))
 
-    @property
-    def rank(self) -> int:
-        """The bid's place in the order: n ones come just after 2n sixes."""
-        return 20 * self.count + 7 if self.face == 1 else 10 * self.count + self.face
+    def rank(self, order: OnesRank = "after-double") -> int:
+        """The bid's place in the order. A bid beats those of lower rank."""
+        times, plus = ONES_RANKS[order] if self.face == 1 else (10, self.face)
+        return times * self.count + plus
 
     @property
     def plain(self) -> "Bid":
         """The same claim, without a push."""
         return Bid(self.count, self.face) if self.push else self
 
-    def beats(self, standing: "Bid") -> bool:
-        return self.rank > standing.rank
+    def said(self, words: Words) -> str:
+        claim = words.dice(self.count, self.face)
+        return f"{claim} push {faces_phrase(self.push)}" if self.push else claim
 
     def __str__(self) -> str:
-        claim = dice_phrase(self.count, self.face)
-        return f"{claim} push {faces_phrase(self.push)}" if self.push else claim
+        return self.said(PLAIN_WORDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +93,10 @@ class Action:
 
 
 @cache
-def all_bids(dice_in_play: int) -> tuple[Bid, ...]:
+def all_bids(dice_in_play: int, order: OnesRank) -> tuple[Bid, ...]:
     """Every bid that this many dice allow, lowest first."""
     bids = (Bid(count, face) for count in range(1, dice_in_play + 1) for face in FACES)
-    return tuple(sorted(bids, key=lambda bid: bid.rank))
+    return tuple(sorted(bids, key=lambda bid: bid.rank(order)))
 
 
 @cache

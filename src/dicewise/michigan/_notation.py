@@ -4,36 +4,49 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from dicewise._errors import IllegalMoveError, UnreadableMoveError
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import IllegalMoveError, UnreadableMoveError
+from dicewise._support.text import listing, quoted, suggestion
+from dicewise.michigan._faces import FACES, MAX_DICE, Dice
 from dicewise.michigan._moves import Action, Bid, Challenge, Exact, Move, Pass
-from dicewise.michigan._rules import MAX_DICE, Dice
+from dicewise.michigan._refusals import reach_of_a_challenge, why_not_push
+from dicewise.michigan._rules import MICHIGAN, RULE_SETS, Rules
 from dicewise.michigan._table import Table
-from dicewise.michigan._words import NUMBERS, PLURALS
+from dicewise.michigan._words import NUMBERS
 
 MAX_LENGTH = 200
 
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60}
 _NUMBERS = {word: n for n, word in enumerate(NUMBERS)} | _TENS | {"a": 1, "an": 1, "ace": 1}
-_PLURALS = {word: face for face, word in PLURALS.items()} | {"aces": 1, "sixs": 6}
-_CHALLENGE = ("challenge", "c", "liar", "lie", "call", "dudo", "bluff")
+_NUMBERS |= {rules.words.one: 1 for rules in RULE_SETS.values()}
+_PLURALS = {r.words.faces(face): face for r in RULE_SETS.values() for face in FACES}
+_PLURALS |= {"aces": 1, "sixs": 6}
+_CHALLENGE = (
+    "challenge",
+    "c",
+    "liar",
+    "lie",
+    "call",
+    "bluff",
+    *(rules.words.challenge for rules in RULE_SETS.values()),
+)
 _PASS = ("pass", "p")
-_EXACT = ("exact", "e", "exactly", "calza")
+_EXACT = ("exact", "e", "exactly", "calza", "spot", "spoton")
 _PUSH = ("push", "pushing", "p")
 _FILLERS = ("i", "bid", "b", "x", "of", "and", "the", "s", "seat", "on")
-_EXAMPLES = "Try '3 6' or 'three sixes', '4 2 push 2 1', 'challenge', 'pass' or 'exact'."
 
 
-def parse_bid(text: str) -> Bid:
+def parse_bid(text: str, rules: Rules = MICHIGAN) -> Bid:
     """A bid, with any push, from text. Raises `UnreadableMoveError`."""
     words = [word for word in _words(text) if word not in _FILLERS]
     split = next((n for n, word in enumerate(words) if word in _PUSH), len(words))
     for word in words[:split] + words[split + 1 :]:
         if _number(word) is None and _plural(word) is None:
-            known = ["challenge", "liar", "pass", "exact", "push", *_NUMBERS, *_PLURALS]
-            offer = suggestion(word, known) or f" {_EXAMPLES}"
+            known = [*_calls(rules), "liar", *["push"] * rules.push, *_NUMBERS, *_PLURALS]
+            offer = suggestion(word, known) or f" {_examples(rules)}"
             raise UnreadableMoveError(f"I don't know the word {quoted(word)}.{offer}")
-    count, face = _claim(words[:split])
+    count, face = _claim(words[:split], rules)
+    if split < len(words) and not rules.push:
+        raise IllegalMoveError(why_not_push(rules, (), ()))
     if split == len(words) - 1:
         raise UnreadableMoveError(f"Say which dice to push, such as '{count} {face} push {face}'.")
     return Bid(count, face, _pushed(words[split + 1 :]))
@@ -52,16 +65,26 @@ def parse_move(text: str, table: Table, names: Sequence[str] = ()) -> Move:
         words = words[1:]
     if len(words) == 1 and words[0] in _PASS:
         return Pass()
-    if (len(words) == 1 and words[0] in _EXACT) or words == ["spot", "on"]:
+    if words and words[0] in _EXACT and words[1:] in ([], ["on"]):
         return Exact()
     if words and words[0] in _CHALLENGE:
         return _challenge(words[1:], table, names)
-    return parse_bid(text)
+    return parse_bid(text, table.rules)
+
+
+def _calls(rules: Rules) -> list[str]:
+    calls = [rules.words.challenge, *["pass"] * (rules.passing != "never")]
+    return calls + [rules.exact_word] * (rules.exact != "never")
+
+
+def _examples(rules: Rules) -> str:
+    others = ["4 2 push 2 1"] * rules.push + _calls(rules)
+    return f"Try {listing(map(repr, ['3 6', 'three sixes', *others]))}."
 
 
 def _words(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
-        raise UnreadableMoveError(f"A move is at most {MAX_LENGTH} characters. {_EXAMPLES}")
+        raise UnreadableMoveError(f"A move is at most {MAX_LENGTH} characters.")
     text = unicodedata.normalize("NFKC", text).casefold()
     if re.search(r"(?<!\w)-\d", text):
         raise UnreadableMoveError("Counts and faces are never negative.")
@@ -81,14 +104,14 @@ def _face(word: str) -> int:
     return _plural(word) or _number(word) or 0
 
 
-def _claim(words: list[str]) -> tuple[int, int]:
+def _claim(words: list[str], rules: Rules) -> tuple[int, int]:
     counts = [_number(word) for word in words[:-1]]
     match counts:
         case [int(count)]:
             return count, _face(words[-1])
         case [int(tens), int(units)] if words[0] in _TENS and 0 < units < 10:
             return tens + units, _face(words[-1])
-    raise UnreadableMoveError(f"A bid is a count, then a face. {_EXAMPLES}")
+    raise UnreadableMoveError(f"A bid is a count, then a face. {_examples(rules)}")
 
 
 def _pushed(words: list[str]) -> Dice:
@@ -120,14 +143,18 @@ def _challenge(words: list[str], table: Table, names: Sequence[str]) -> Challeng
         return "bid" if isinstance(action.move, Bid) else "pass"
 
     def labels(action: Action) -> list[list[str]]:
-        who = [word for word in _words(name(action)[:MAX_LENGTH]) if word != "seat"]
-        what = kind(action)
-        return [[], [what], [what[0]], [str(action.seat)], who, [*who, "s", what], [*who, what]]
+        who = _telling(_words(name(action)[:MAX_LENGTH]))
+        what, move = kind(action), action.move
+        claims = [[what]]
+        if isinstance(move, Bid):
+            claims += [_words(move.plain.said(table.rules.words)), _words(str(move.plain))]
+        whose: list[list[str]] = [[], who, [*who, "s"]]
+        return [[], [what[0]], [str(action.seat)], who, *(w + c for w in whose for c in claims)]
 
     reach = table.challengeable
     if not reach:
         raise IllegalMoveError("There is nothing to challenge yet. Open the round with a bid.")
-    wanted = [word for word in words if word not in ("the", "seat")]
+    wanted = _telling(words)
     chosen = [action for action in reach if wanted in labels(action)]
     if len(chosen) == 1:
         return Challenge(chosen[0].seat)
@@ -138,7 +165,10 @@ def _challenge(words: list[str], table: Table, names: Sequence[str]) -> Challeng
     )
     if chosen:
         raise UnreadableMoveError(f"Two moves can be challenged. Type {ways}.")
-    raise IllegalMoveError(
-        "A challenge reaches the last move and, if that was a pass, the one before it, "
-        f"but never your own. Type {ways}."
-    )
+    raise IllegalMoveError(f"{reach_of_a_challenge(table.rules)}, but never your own. Type {ways}.")
+
+
+def _telling(words: list[str]) -> list[str]:
+    """Without those that pick out no move. The "'s" of "reader 2's" stands apart."""
+    apart = (part for word in words for part in re.split("['’]", word))
+    return [word for word in apart if word not in ("the", "seat", "on")]

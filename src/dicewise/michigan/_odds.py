@@ -10,9 +10,9 @@ from fractions import Fraction
 from functools import cache
 from math import comb
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
+from dicewise.michigan._faces import FACES, MAX_DICE, MAX_PLAYERS, count_matching
 from dicewise.michigan._moves import Bid
-from dicewise.michigan._rules import FACES, MAX_DICE, MAX_PLAYERS, count_matching
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dicewise._errors import InputError
-from dicewise._text import plural
+from dicewise._support.errors import InputError
+from dicewise._support.text import plural
+from dicewise.michigan._faces import Dice
+from dicewise.michigan._house_rules import rules_to_json
 from dicewise.michigan._moves import Bid, Challenge, Exact, Forfeit, Move, Pass
-from dicewise.michigan._rules import Dice, Rules
+from dicewise.michigan._rules import Rules
 from dicewise.michigan._state import State
 
 FORMAT = 1
@@ -31,17 +33,25 @@ class Round:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One game, finished or not."""
+    """One game, finished or not. Each seat starts with `dice`, unless `start` is uneven."""
 
     rules: Rules
     dice: int
     players: tuple[str, ...]
     first: int
     rounds: tuple[Round, ...] = ()
+    start: tuple[int, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.start == (self.dice,) * len(self.players):
+            object.__setattr__(self, "start", None)
 
     def states(self) -> Iterator[State]:
         """The state before the first deal, then that after each deal and each move."""
-        state = State.new(len(self.players), dice=self.dice, rules=self.rules, first=self.first)
+        start = self.dice if self.start is None else self.start
+        state = State.new(
+            len(self.players), dice=start, rules=self.rules, first=self.first, most=self.dice
+        )
         yield state
         for number, round in enumerate(self.rounds, 1):
             place = f"round {number}"
@@ -82,8 +92,9 @@ def record_to_json(record: Record, winner: int | None) -> dict[str, Any]:
     """`Record.to_json` without the replay, for a caller that knows the winner."""
     return {
         "format": FORMAT,
-        "game": record.rules.name,
+        **rules_to_json(record.rules),
         "dice": record.dice,
+        **({"start": list(record.start)} if record.start else {}),
         "players": list(record.players),
         "first": record.first,
         "rounds": [

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dicewise._errors import InputError, UnreadableMoveError
-from dicewise._json_fields import (
+from dicewise._support.errors import InputError, UnreadableMoveError
+from dicewise._support.json_fields import (
     check_record_format,
     check_record_winner,
     json_field,
@@ -11,10 +11,10 @@ from dicewise._json_fields import (
     json_object,
     json_value,
 )
-from dicewise._text import listing, quoted
+from dicewise._support.text import listing, quoted
+from dicewise.michigan._house_rules import rules_from_json
 from dicewise.michigan._moves import Bid, Challenge, Exact, Forfeit, Move, Pass
 from dicewise.michigan._record import FORMAT, Record, Round, Step
-from dicewise.michigan._rules import rule_set
 
 _KINDS = ("bid", "pass", "challenge", "exact", "forfeit")
 
@@ -32,13 +32,14 @@ def record_from_json(data: object) -> Record:
     game = json_object(data, "A record")
     check_record_format(game, FORMAT)
     record = Record(
-        rules=rule_set(json_field(game, "game", str)),
+        rules=rules_from_json(game),
         dice=json_field(game, "dice", int),
         players=tuple(
             json_value(name, str, "A player") for name in json_field(game, "players", list)
         ),
         first=json_field(game, "first", int),
         rounds=tuple(_round(n, r) for n, r in enumerate(json_field(game, "rounds", list), 1)),
+        start=json_numbers(game["start"], '"start"') if "start" in game else None,
     )
     check_record_winner(game, record.replay().winner)
     return record

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
-from dicewise._errors import IllegalMoveError
-from dicewise._text import listing, plural, quoted
+from dicewise._support.errors import IllegalMoveError
+from dicewise._support.text import listing, plural, quoted
+from dicewise.michigan._faces import FACES, Dice
 from dicewise.michigan._moves import Bid, Challenge, Exact, Pass
-from dicewise.michigan._rules import FACES, Dice
+from dicewise.michigan._rules import Rules
 from dicewise.michigan._table import Legal, Table
-from dicewise.michigan._words import PLURALS, faces_phrase, number_word
+from dicewise.michigan._words import faces_phrase, number_word
 
 
 def check_move(table: Table, cup: Dice, move: object) -> None:
@@ -24,7 +25,7 @@ def _refusal(table: Table, cup: Dice, move: object) -> str | None:
         case Bid() if move.plain not in legal.bids:
             return _why_not_bid(table, legal, move)
         case Bid():
-            return _why_not_push(cup, move.push) if move.push else None
+            return why_not_push(table.rules, cup, move.push) if move.push else None
         case Pass():
             return None if legal.can_pass else _why_not_pass(table, seat)
         case Exact():
@@ -35,42 +36,53 @@ def _refusal(table: Table, cup: Dice, move: object) -> str | None:
 
 
 def _why_not_bid(table: Table, legal: Legal, bid: Bid) -> str:
-    standing = table.bid
+    standing, rules, words = table.bid, table.rules, table.rules.words
     if bid.face not in FACES:
         return f"A die has faces 1 to 6, not {bid.face}. Give the count first, then the face."
-    if not legal.bids:
-        why = "This special round holds you to the same face, and no" if table.fixed_face else "No"
-        others = ["challenge"] + ["pass"] * legal.can_pass + ["call exact"] * legal.can_exact
-        return f"{why} higher bid is left after {standing}. You may {listing(others)}."
-    if standing is None or not 1 <= bid.count <= table.dice_in_play:
+    if standing and not legal.bids:
+        held = f"This {rules.last_die} round holds you to the same face, and no"
+        others = [words.challenge if words.challenge == "challenge" else f"call {words.challenge}"]
+        others += ["pass"] * legal.can_pass + [f"call {rules.exact_word}"] * legal.can_exact
+        return (
+            f"{held if table.fixed_face else 'No'} higher bid is left after "
+            f"{standing.said(words)}. You may {listing(others)}."
+        )
+    if not 1 <= bid.count <= table.dice_in_play:
         total = table.dice_in_play
         return f"There are {total} dice in play, so a bid's count runs from 1 to {total}."
+    if standing is None:
+        return f"A round's first bid may not be on {words.ones}."
+    after = f"After {standing.said(words)}, bid at least"
     if face := table.fixed_face:
+        who = "everyone" if rules.last_die == "palifico" else "a player with more than one die"
         return (
-            f"In a special round, a player with more than one die keeps to the standing face, "
-            f"{PLURALS[face]}. After {standing}, bid at least {legal.bids[0]}."
+            f"In a {rules.last_die} round, {who} keeps to the standing face, "
+            f"{words.faces(face)}. {after} {legal.bids[0].said(words)}."
         )
-    return f"After {standing}, bid {_lowest_raises(standing, legal.bids)}."
+    return f"{after} {_lowest_raises(table, standing, legal.bids)}."
 
 
-def _lowest_raises(standing: Bid, bids: tuple[Bid, ...]) -> str:
-    ones = next((bid for bid in bids if bid.face == 1), None)
-    other = next((bid for bid in bids if bid.face != 1), None)
+def _lowest_raises(table: Table, standing: Bid, bids: tuple[Bid, ...]) -> str:
+    words, apart = table.rules.words, table.order != "lowest"
+    ones = next((bid.said(words) for bid in bids if apart and bid.face == 1), None)
+    other = next((bid for bid in bids if not (apart and bid.face == 1)), None)
     if other is None:
-        return f"at least {ones}"
+        return str(ones)
     count = number_word(other.count)
-    if standing.face == 1:
+    if apart and standing.face == 1:
         ways = [f"{count} of another face"]
     elif other.count == standing.count:
         ways = [str(other) if other.face == 6 else f"{count} of a higher face"]
-        if any(bid.face != 1 and bid.count > other.count for bid in bids):
+        if other.count < table.dice_in_play:
             ways.append(f"{number_word(other.count + 1)} of any face")
     else:
         ways = [f"{count} of any face"]
-    return "at least " + ", ".join(ways) + (f", or {ones}" if ones else "")
+    return ", ".join(ways) + (f", or {ones}" if ones else "")
 
 
-def _why_not_push(cup: Dice, push: Dice) -> str | None:
+def why_not_push(rules: Rules, cup: Dice, push: Dice) -> str | None:
+    if not rules.push:
+        return "This game has no pushing. Bid without it."
     if len(cup) == 1:
         return "A push keeps at least one die hidden, and you have only one. Bid without pushing."
     if Counter(push) - Counter(cup):
@@ -83,18 +95,26 @@ def _why_not_push(cup: Dice, push: Dice) -> str | None:
 
 
 def _why_not_pass(table: Table, seat: int) -> str:
+    if table.rules.passing == "never":
+        return "This game has no passing."
     if table.dice[seat] < 2:
         return "A pass needs two or more dice, and you have one."
-    again = ", unless a push gives the pass back" if table.rules.pass_again else ""
+    again = ", unless a push gives the pass back" if table.rules.passing == "again" else ""
     return f"You may pass only once a round{again}."
 
 
 def _why_not_exact(table: Table, seat: int) -> str:
+    word = table.rules.exact_word
+    if table.rules.exact == "never":
+        return "This game has no call that a bid is exactly right."
+    if not table.has_exact:
+        when = "in a palifico round" if len(table.seats_in) > 2 else "with two players left"
+        return f"Nobody calls {word} {when}."
     if seat in table.exact_used:
         return "You may call exact only once a game, and yours is spent."
     if table.bid is None:
-        return "Exact is called on the standing bid, and nobody has bid yet."
-    return "You may not call exact on your own bid."
+        return f"{word.capitalize()} is called on the standing bid, and nobody has bid yet."
+    return f"You may not call {word} on your own bid."
 
 
 def _why_not_challenge(table: Table, legal: Legal, target: int) -> str:
@@ -103,7 +123,10 @@ def _why_not_challenge(table: Table, legal: Legal, target: int) -> str:
     seats = listing(f"seat {seat}" for seat in legal.challenge)
     if target == table.turn:
         return f"Nobody challenges their own move. You may challenge {seats}."
-    return (
-        "A challenge reaches the last move and, if that was a pass, the one before it. "
-        f"You may challenge {seats}."
-    )
+    return f"{reach_of_a_challenge(table.rules)}. You may challenge {seats}."
+
+
+def reach_of_a_challenge(rules: Rules) -> str:
+    if rules.passing == "never":
+        return "A challenge reaches the last bid alone"
+    return "A challenge reaches the last move and, if that was a pass, the one before it"

@@ -1,56 +1,113 @@
-"""The two rule sets, and the sizes of table that they allow."""
+"""A rule set is a name, its words, and a choice for each option. The named sets are listed here.
 
-from dataclasses import dataclass
+Code asks about an option, and never about a name.
+"""
 
-from dicewise._errors import InputError
-from dicewise._text import listing, quoted, suggestion
+from dataclasses import KW_ONLY, dataclass, field, replace
+from types import MappingProxyType
+from typing import Any, Literal
 
-FACES = (1, 2, 3, 4, 5, 6)
-MIN_PLAYERS, MAX_PLAYERS = 2, 10
-MAX_DICE = 6
+from dicewise._support.errors import InputError
+from dicewise._support.text import quoted
+from dicewise.michigan._options import OPTIONS
+from dicewise.michigan._words import PLAIN_WORDS, Words
 
-Dice = tuple[int, ...]
+OnesRank = Literal["after-double", "before-double", "lowest"]
+
+ONES_RANKS: dict[OnesRank, tuple[int, int]] = {
+    "after-double": (20, 7),
+    "before-double": (20, 0),
+    "lowest": (10, 1),
+}
+"""The order of bids. A bid on ones ranks a·count + b, and any other 10·count + face."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Rules:
-    """A rule set: `pass_again` lets a push renew the pass; `special_rounds` is what it says."""
+    """A game of liar's dice. Each option is as in the Michigan game, unless it is given."""
 
     name: str
-    pass_again: bool
-    special_rounds: bool
+    _: KW_ONLY
+    title: str = field(default="", compare=False)
+    blurb: str = field(default="", compare=False)
+    words: Words = field(default=PLAIN_WORDS, compare=False)
+    wild_ones: bool = True
+    ones_rank: OnesRank = "after-double"
+    open_on_ones: bool = True
+    push: bool = True
+    passing: Literal["once", "again", "never"] = "once"
+    exact: Literal["once", "calza", "spot-on", "never"] = "once"
+    last_die: Literal["plain", "special", "palifico"] = "plain"
+    penalty: Literal["one", "difference"] = "one"
+    opener: Literal["loser", "winner"] = "loser"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise InputError(f"A rule set needs a name, not {quoted(self.name)}.")
+        for option in OPTIONS:
+            option.check(getattr(self, option.field))
+        object.__setattr__(self, "title", self.title or self.name)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """As a file or a record names them."""
+        return {option.name: getattr(self, option.field) for option in OPTIONS}
+
+    @property
+    def is_named_set(self) -> bool:
+        """Whether the name alone tells all the rules."""
+        return RULE_SETS.get(self.name) == self
+
+    @property
+    def exact_word(self) -> str:
+        return "exact" if self.exact in ("once", "never") else self.exact.replace("-", " ")
+
+    def wild(self, special: bool) -> bool:
+        """Whether ones are wild in a round. A `special` one is that of a player's last die."""
+        return self.wild_ones and not special
+
+    def order(self, special: bool) -> OnesRank:
+        return "lowest" if special and self.last_die == "palifico" else self.ones_rank
+
+    def dice_lost(self, out_by: int) -> int:
+        """What a challenged bid costs the loser, when the true count is this far from it."""
+        return max(1, abs(out_by)) if self.penalty == "difference" else 1
+
+    def __repr__(self) -> str:
+        own = {o.field: getattr(self, o.field) for o in OPTIONS}
+        changed = (f"{k}={v!r}" for k, v in own.items() if v != getattr(MICHIGAN, k))
+        return f"Rules({', '.join([repr(self.name), *changed])})"
 
 
-MICHIGAN = Rules("michigan", pass_again=False, special_rounds=False)
-MICHIGAN_FULL = Rules("michigan-full", pass_again=True, special_rounds=True)
-RULE_SETS = {rules.name: rules for rules in (MICHIGAN, MICHIGAN_FULL)}
+_DUDO_WORDS = Words(challenge="dudo", to_challenge="call dudo on", shout="Dudo!")
 
+MICHIGAN = Rules(
+    "michigan", title="Michigan dice", blurb="Liar's dice with wild ones, push, pass and exact."
+)
+MICHIGAN_FULL = replace(
+    MICHIGAN, name="michigan-full", title="Michigan dice, full rules",
+    blurb="Adds special rounds, and a push gives you back your pass.",
+    passing="again", last_die="special",
+)  # fmt: skip
+PERUDO = replace(
+    MICHIGAN, name="perudo", title="Perudo",
+    blurb="The boxed game: wild pacos, dudo, calza and palifico.",
+    words=replace(_DUDO_WORDS, one="paco", ones="pacos"),
+    open_on_ones=False, push=False, passing="never", exact="calza", last_die="palifico",
+)  # fmt: skip
+LIARS_DICE = replace(
+    MICHIGAN, name="liars-dice", title="Liar's dice",
+    blurb="The plain pub game: nothing is wild, and you may call spot on.",
+    wild_ones=False, ones_rank="lowest", push=False, passing="never", exact="spot-on",
+)  # fmt: skip
+DUDO = replace(
+    MICHIGAN, name="dudo", title="Dudo",
+    blurb="You lose as many dice as the bid was out by. The game that Neller and Hnath solved.",
+    words=_DUDO_WORDS,
+    ones_rank="before-double", push=False, passing="never", exact="never",
+    penalty="difference", opener="winner",
+)  # fmt: skip
 
-def rule_set(rules: str | Rules) -> Rules:
-    """The rule set with this name."""
-    if isinstance(rules, Rules):
-        return rules
-    found = RULE_SETS.get(rules.strip().lower())
-    if found is None:
-        raise InputError(
-            f"There is no rule set called {quoted(rules)}.{suggestion(rules, RULE_SETS)} "
-            f"Choose {listing(RULE_SETS)}."
-        )
-    return found
-
-
-def check_table_size(players: int, dice: int) -> None:
-    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        raise InputError(f"The game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}.")
-    if not 1 <= dice <= MAX_DICE:
-        raise InputError(f"Each player starts with 1 to {MAX_DICE} dice, not {dice}.")
-
-
-def counts_towards(die: int, face: int, wild: bool = True) -> bool:
-    """Whether a die counts towards a bid on `face`."""
-    return die == face or (wild and die == 1)
-
-
-def count_matching(dice: Dice, face: int, wild: bool = True) -> int:
-    """How many of these dice count towards a bid on `face`."""
-    return sum(counts_towards(die, face, wild) for die in dice)
+RULE_SETS = MappingProxyType(
+    {rules.name: rules for rules in (MICHIGAN, MICHIGAN_FULL, PERUDO, LIARS_DICE, DUDO)}
+)

@@ -1,9 +1,10 @@
-"""How a round ends: what was shown, who was right, and whose die it cost."""
+"""How a round ends: what was shown, who was right, and what it cost."""
 
 from dataclasses import dataclass
 
+from dicewise.michigan._faces import Dice, count_matching
 from dicewise.michigan._moves import Action, Bid, Challenge, Exact
-from dicewise.michigan._rules import Dice, count_matching
+from dicewise.michigan._rules import Rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,8 @@ class Showdown:
     `dice` counts each seat's dice during the round.
     """
 
+    rules: Rules
+    starting_dice: int
     dice: tuple[int, ...]
     cups: tuple[Dice, ...]
     pushed: tuple[Dice, ...]
@@ -27,14 +30,17 @@ class Showdown:
         """The move that ended the round."""
         return self.history[-1]
 
+    @property
+    def wild(self) -> bool:
+        return self.rules.wild(self.special)
+
     def shown(self, seat: int) -> Dice:
         """All the dice that a seat showed, pushed ones first."""
         return self.pushed[seat] + self.cups[seat]
 
     def count(self, face: int) -> int:
         """How many of the dice shown count towards a bid on `face`."""
-        wild = not self.special
-        return sum(count_matching(dice, face, wild) for dice in self.cups + self.pushed)
+        return count_matching(sum(self.cups + self.pushed, ()), face, self.wild)
 
     def was_true(self, claim: Action) -> bool:
         """Whether a bid or a pass holds of the dice as they were shown."""
@@ -53,7 +59,38 @@ class Showdown:
 
     @property
     def loser(self) -> int | None:
-        """The seat that loses a die. Nobody does after a correct exact."""
+        """The seat that was wrong. Nobody was after a correct exact."""
         if not self.caller_was_right:
             return self.call.seat
         return self.call.move.seat if isinstance(self.call.move, Challenge) else None
+
+    @property
+    def dice_after(self) -> tuple[int, ...]:
+        """Each seat's dice once the round is paid for."""
+        loser, caller, cost = self.loser, self.call.seat, 1
+        if loser is None:
+            if self.rules.exact == "spot-on":
+                return self._each_loses_one(but=caller)
+            return self._changed(caller, +1)
+        match self.call.move, self.claim:
+            case Challenge(), Action(bidder, Bid(count, face)):
+                out_by = self.count(face) - count
+                if self.rules.penalty == "difference" and not out_by:
+                    return self._each_loses_one(but=bidder)
+                cost = self.rules.dice_lost(out_by)
+        return self._changed(loser, -cost)
+
+    @property
+    def first_to_open(self) -> int:
+        """The seat that opens the next round, if it is still in."""
+        caller, loser = self.call.seat, self.loser
+        if self.rules.opener == "winner" and isinstance(self.call.move, Challenge):
+            return self.call.move.seat if loser == caller else caller
+        return caller if loser is None else loser
+
+    def _changed(self, seat: int, change: int) -> tuple[int, ...]:
+        count = min(max(self.dice[seat] + change, 0), self.starting_dice)
+        return (*self.dice[:seat], count, *self.dice[seat + 1 :])
+
+    def _each_loses_one(self, but: int) -> tuple[int, ...]:
+        return tuple(n if seat == but else max(n - 1, 0) for seat, n in enumerate(self.dice))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, fields, replace
 from operator import attrgetter, index
 from typing import TypeVar
 
-from dicewise._errors import InputError
-from dicewise._text import plural
+from dicewise._support.errors import InputError
+from dicewise._support.text import plural
+from dicewise.michigan._faces import FACES, USUAL_DICE, Dice, Start, dice_by_seat
+from dicewise.michigan._house_rules import AnyRules, load_rules
 from dicewise.michigan._moves import Action, Bid, Challenge, Exact, Forfeit, Move, Pass
 from dicewise.michigan._refusals import check_move
-from dicewise.michigan._rules import FACES, Dice, Rules, check_table_size, rule_set
 from dicewise.michigan._showdown import Showdown
 from dicewise.michigan._table import Table
 from dicewise.michigan._view import View
@@ -27,16 +28,28 @@ class State(Table):
 
     @classmethod
     def new(
-        cls, players: int = 2, *, dice: int = 5, rules: str | Rules = "michigan", first: int = 0
+        cls,
+        players: int = 2,
+        *,
+        dice: Start = USUAL_DICE,
+        rules: AnyRules = "michigan",
+        first: int = 0,
+        most: int | None = None,
     ) -> "State":
-        """A game that is ready for its first `deal`."""
-        check_table_size(players, dice)
+        """A game that is ready for its first `deal`.
+
+        An exact wins back dice up to `most`: by default, the most that anyone starts with.
+        """
+        start = dice_by_seat(players, dice)
+        most = max(start) if most is None else dice_by_seat(players, most)[0]
+        if most < max(start):
+            raise InputError(f"Nobody has more than {most} dice here, so not {max(start)}.")
         if not 0 <= first < players:
             raise InputError(f"The first player is a seat from 0 to {players - 1}, not {first}.")
         return cls(
-            rules=rule_set(rules),
-            starting_dice=dice,
-            dice=(dice,) * players,
+            rules=load_rules(rules),
+            starting_dice=most,
+            dice=start,
             pushed=((),) * players,
             opener=first,
             turn=None,
@@ -64,14 +77,15 @@ class State(Table):
         if len(cups) != self.players:
             raise InputError(f"A deal has one cup a seat: {self.players}, not {len(cups)}.")
         one_die = {seat for seat, count in enumerate(self.dice) if count == 1}
-        newly_short = bool(one_die - self.had_one_die)
+        is_due = bool(one_die - self.had_one_die) and len(self.seats_in) > 2
+        has_kind = {"plain": False, "special": True, "palifico": bool(self.showdowns)}
         return replace(
             self,
             cups=tuple(
                 _rolled(c, self.dice[s], f"The cup of seat {s}") for s, c in enumerate(cups)
             ),
             turn=self.opener,
-            special=self.rules.special_rounds and newly_short and len(self.seats_in) > 2,
+            special=is_due and has_kind[self.rules.last_die],
             had_one_die=self.had_one_die | one_die,
         )
 
@@ -101,7 +115,7 @@ class State(Table):
             history=history,
             cups=_put(self.cups, seat, _rolled(reroll, kept, "The re-roll")),
             pushed=_put(self.pushed, seat, tuple(sorted(self.pushed[seat] + push))),
-            passed=self.passed - {seat} if self.rules.pass_again else self.passed,
+            passed=self.passed - {seat} if self.rules.passing == "again" else self.passed,
         )
 
     def _showdown(self, history: tuple[Action, ...]) -> Showdown:
@@ -114,16 +128,22 @@ class State(Table):
             case _:
                 claim = None
         cups = self.cups if claim else ((),) * self.players
-        return Showdown(self.dice, cups, self.pushed, self.special, history, claim)
+        return Showdown(
+            self.rules,
+            self.starting_dice,
+            self.dice,
+            cups,
+            self.pushed,
+            self.special,
+            history,
+            claim,
+        )
 
     def _settle(self, showdown: Showdown) -> "State":
-        caller, loser = showdown.call.seat, showdown.loser
-        if loser is None:
-            dice = _put(self.dice, caller, min(self.dice[caller] + 1, self.starting_dice))
-        else:
-            dice = _put(self.dice, loser, self.dice[loser] - 1)
-        heirs = (caller if loser is None else loser, caller, self.seat_after(caller))
-        spent = {caller} if isinstance(showdown.call.move, Exact) else set()
+        caller, dice = showdown.call.seat, showdown.dice_after
+        heirs = showdown.first_to_open, *range(caller, self.players), *range(caller)
+        is_spent = isinstance(showdown.call.move, Exact) and self.rules.exact == "once"
+        spent = {caller} if is_spent else set()
         return replace(
             self,
             dice=dice,

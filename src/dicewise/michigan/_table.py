@@ -4,8 +4,9 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
+from dicewise.michigan._faces import Dice
 from dicewise.michigan._moves import Action, Bid, Pass, all_bids
-from dicewise.michigan._rules import Dice, Rules
+from dicewise.michigan._rules import OnesRank, Rules
 from dicewise.michigan._showdown import Showdown
 
 
@@ -43,11 +44,13 @@ class Table:
     turn: int | None
     """None between rounds, and when the game is over."""
     special: bool
+    """Whether this is a special or a palifico round: one that a player's last die brings on."""
     history: tuple[Action, ...]
     """This round's bids and passes, oldest first."""
     passed: frozenset[int]
     """Seats whose pass is spent for now."""
     exact_used: frozenset[int]
+    """Seats that have spent an exact which is allowed once a game."""
     had_one_die: frozenset[int]
     """Seats that have started a round with one die."""
     showdowns: tuple[Showdown, ...]
@@ -73,7 +76,12 @@ class Table:
     @property
     def wild(self) -> bool:
         """Whether ones are wild this round."""
-        return not self.special
+        return self.rules.wild(self.special)
+
+    @property
+    def order(self) -> OnesRank:
+        """Where bids on ones rank this round."""
+        return self.rules.order(self.special)
 
     @property
     def bid(self) -> Bid | None:
@@ -105,26 +113,38 @@ class Table:
 
     @property
     def fixed_face(self) -> int | None:
-        """The face to which a special round holds the player on turn, if it does."""
-        if self.special and self.turn is not None and self.dice[self.turn] > 1 and self.bid:
-            return self.bid.face
+        """The face to which a special or palifico round holds the player on turn, if it does."""
+        if self.special and self.turn is not None and self.bid:
+            is_held = self.rules.last_die == "palifico" or self.dice[self.turn] > 1
+            return self.bid.face if is_held else None
         return None
+
+    @property
+    def has_exact(self) -> bool:
+        """Whether this round has an exact call at all."""
+        if self.rules.exact == "calza":
+            is_palifico = self.special and self.rules.last_die == "palifico"
+            return len(self.seats_in) > 2 and not is_palifico
+        return self.rules.exact != "never"
 
     @property
     def legal(self) -> Legal | None:
         """What the player on turn may do, or None if nobody is on turn."""
-        seat = self.turn
+        seat, rules, order = self.turn, self.rules, self.order
         if seat is None:
             return None
-        bids = all_bids(self.dice_in_play)
+        bids = all_bids(self.dice_in_play, order)
         if standing := self.bid:
-            bids = bids[bisect_right(bids, standing.rank, key=lambda bid: bid.rank) :]
+            bids = bids[bisect_right(bids, standing.rank(order), key=lambda b: b.rank(order)) :]
+        elif not (rules.open_on_ones or self.special):
+            bids = tuple(bid for bid in bids if bid.face != 1)
         if face := self.fixed_face:
             bids = tuple(bid for bid in bids if bid.face == face)
+        may_call = self.has_exact and seat not in self.exact_used
         return Legal(
             bids=bids,
-            can_push=bool(bids) and self.hidden(seat) > 1,
-            can_pass=self.dice[seat] > 1 and seat not in self.passed,
-            can_exact=self.bidder not in (None, seat) and seat not in self.exact_used,
+            can_push=rules.push and bool(bids) and self.hidden(seat) > 1,
+            can_pass=rules.passing != "never" and self.dice[seat] > 1 and seat not in self.passed,
+            can_exact=may_call and self.bidder not in (None, seat),
             challenge=tuple(action.seat for action in self.challengeable),
         )

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from dicewise._errors import DicewiseError
+from dicewise._support.errors import DicewiseError
 from dicewise.pig import _wipes
 from dicewise.pig._rules import Rules
 from dicewise.pig._solver import Cells, Progress, Solver

@@ -5,7 +5,7 @@ from typing import Any
 
 from numba.extending import register_jitable
 
-from dicewise._jit import jit
+from dicewise._support.jit import jit
 from dicewise.pig import _kernel
 
 # The kernel allocates nothing, so it can do without Numba's reference counting.

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.pig._rules import Rules
 
 MAX_GOAL = 20

@@ -1,16 +1,16 @@
 """The built-in games, and finding a game by its name or its file."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import combinations_with_replacement
 from types import MappingProxyType
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath
+from dicewise._support.rules_file import RulesFile, names_a_file
+from dicewise._support.text import listing, quoted, suggestion
 from dicewise.pig._rules import Effect, Outcome, Rules
-from dicewise.pig._rules_file import read_rules
+from dicewise.pig._rules_file import rules_in
 
 
 def _two_dice(result: Callable[[int, int], tuple[Effect, int]]) -> tuple[Outcome, ...]:
@@ -44,10 +44,29 @@ GAMES: Mapping[str, Rules] = MappingProxyType(
     {
         rules.name: rules
         for rules in (
-            Rules("piglet", 10, _COIN, verb="flip"),
-            Rules("pig", 100, _DIE),
-            Rules("two-dice-pig", 100, _two_dice(_two_dice_pig)),
-            Rules("big-pig", 100, _two_dice(_big_pig)),
+            Rules(
+                "piglet",
+                10,
+                _COIN,
+                verb="flip",
+                title="Piglet",
+                blurb="A coin: heads scores 1, tails busts.",
+            ),
+            Rules("pig", 100, _DIE, title="Pig", blurb="One die: a one busts."),
+            Rules(
+                "two-dice-pig",
+                100,
+                _two_dice(_two_dice_pig),
+                title="Two-dice Pig",
+                blurb="Two dice: a one busts, and two ones wipe out your score.",
+            ),
+            Rules(
+                "big-pig",
+                100,
+                _two_dice(_big_pig),
+                title="Big Pig",
+                blurb="Two dice: doubles score twice, and two ones score 25.",
+            ),
         )
     }
 )
@@ -59,8 +78,8 @@ def load_rules(game: StrPath | Rules, goal: int | None = None) -> Rules:
         rules = game
     elif isinstance(game, str) and game.strip().lower() in GAMES:
         rules = GAMES[game.strip().lower()]
-    elif os.path.lexists(game) or os.fspath(game).lower().endswith(".toml"):
-        rules = read_rules(game, goal)
+    elif names_a_file(game):
+        rules = rules_in(RulesFile.read(game), goal)
     else:
         raise InputError(
             f"There is no game or rules file called {quoted(str(game))}."

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from dicewise._errors import InputError
-from dicewise._json_fields import (
+from dicewise._support.errors import InputError
+from dicewise._support.json_fields import (
     check_record_format,
     check_record_winner,
     json_field,
     json_object,
     json_value,
 )
-from dicewise._text import listing, quoted
+from dicewise._support.text import listing, quoted
 from dicewise.pig._games import GAMES, load_rules
 from dicewise.pig._rules import Effect, Outcome, Rules
 from dicewise.pig._state import State

@@ -1,15 +1,15 @@
 """A game of the Pig family: a goal, and what each roll does."""
 
 from bisect import bisect_right
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from numbers import Integral, Number
 from typing import Literal, Protocol
 
-from dicewise._errors import InputError
-from dicewise._text import quoted, shorten
+from dicewise._support.errors import InputError
+from dicewise._support.text import quoted, shorten
 
 MAX_GOAL = 3000
 MAX_OUTCOMES = 1000
@@ -93,9 +93,12 @@ class Rules:
     outcomes: tuple[Outcome, ...]
     _: KW_ONLY
     verb: str = "roll"
+    title: str = field(default="", compare=False, repr=False)
+    blurb: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "goal", whole_number(self.goal, "The goal"))
+        object.__setattr__(self, "title", self.title or self.name)
         object.__setattr__(self, "outcomes", tuple(self.outcomes))
         if not 1 <= self.goal <= MAX_GOAL:
             raise InputError(f"The goal runs from 1 to {MAX_GOAL:,}, not {_shown(self.goal)}.")

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath
-from dicewise._text import plural
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath
+from dicewise._support.text import plural
 from dicewise.pig._choices import Advice, Choices, Floats, Scores, play_out
 from dicewise.pig._equations import State, fraction_text
 from dicewise.pig._rules import Rules

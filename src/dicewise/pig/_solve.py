@@ -10,9 +10,9 @@ With P(i, j, k) the chance that the player to move wins, on score i against j wi
 
 import sys
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath
+from dicewise._support.text import listing, quoted, suggestion
 from dicewise.pig import _close_calls, _wipes
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules

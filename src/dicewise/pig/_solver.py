@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.pig import _kernel
 from dicewise.pig._kernel import AFTER, ALWAYS_BELOW, ERROR, FIELDS, ROLL_ABOVE, Game
 from dicewise.pig._rules import Rules

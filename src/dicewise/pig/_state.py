@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from dicewise._errors import IllegalMoveError, InputError
-from dicewise._files import StrPath
-from dicewise._text import quoted
+from dicewise._support.errors import IllegalMoveError, InputError
+from dicewise._support.files import StrPath
+from dicewise._support.text import quoted
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Outcome, Rules
 

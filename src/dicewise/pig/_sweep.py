@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise._jit import jit
+from dicewise._support.jit import jit
 from dicewise.pig._answers._arrays import states_of
 from dicewise.pig._choices import Floats
 from dicewise.pig._dice import Dice, dice_of

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath, check_writable, write_text
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath, check_writable, write_text
 
 # In place of a cell that is too close to call.
 OPEN = "?"

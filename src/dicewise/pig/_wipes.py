@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import DicewiseError, InputError
+from dicewise._support.errors import DicewiseError, InputError
 from dicewise.pig._rules import Rules
 from dicewise.pig._solver import WIPE_TOLERANCE, Progress, Solver
 

@@ -1,21 +1,21 @@
 """A Soar agent as a player: the parent's side of the child process that holds the kernel."""
 
+import json
 import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dicewise._child import START_SECONDS, Child, OutOfMemoryError
-from dicewise._errors import ChildError, InputError
-from dicewise._extras import require_extra
-from dicewise._files import StrPath
-from dicewise._text import printable
-from dicewise.agents import BaseAgent
-from dicewise.agents._guest import MOVE_SECONDS
-from dicewise.michigan import Forfeit, Move, View
+from dicewise._support.child import START_SECONDS, Child, OutOfMemoryError
+from dicewise._support.errors import ChildError, InputError
+from dicewise._support.extras import require_extra
+from dicewise._support.files import StrPath
+from dicewise._support.text import listing, printable
+from dicewise.agents import MOVE_SECONDS, BaseAgent
+from dicewise.michigan import Forfeit, Move, Rules, View
 from dicewise.soar._learned import learned_file
-from dicewise.soar._link import round_ends
+from dicewise.soar._link import LEAST_BID, beyond_the_original, round_ends
 from dicewise.soar._setup import CYCLES, Address, Setup
 
 _log = logging.getLogger("dicewise")
@@ -56,10 +56,20 @@ class SoarAgent(BaseAgent):
         self._owed: Forfeit | None = None
         self._warned: set[str] = set()
         try:
-            self._child = Child(_seat, setup, quiet=True)
+            self._child = Child(_player, setup, quiet=True)
             self.learns = self._child.call("learns", seconds=START_SECONDS)
         except ChildError as error:
             raise InputError(f"{name} does not load: Soar {error}.") from None
+
+    def check_rules(self, rules: Rules) -> None:
+        """An agent written for the original link takes Michigan's order of bids as given."""
+        unlike = beyond_the_original(rules)
+        if unlike and not self._call("tests", LEAST_BID, seconds=_PRINT_SECONDS):
+            options = listing((f"{o} = {json.dumps(rules.options[o])}" for o in unlike), "and")
+            raise InputError(
+                f"{self.name} cannot play {rules.name}: the original IO link cannot express "
+                f"{options}. An agent whose rules read ^{LEAST_BID} can, as the bundled one does."
+            )
 
     def new_game(self, seed: int) -> None:
         self._seed, self._started, self._owed = seed, False, None
@@ -71,7 +81,7 @@ class SoarAgent(BaseAgent):
         if self._owed:
             return
         try:
-            fault = self._look("observe", view)
+            fault = self._show("observe", view)
         except OutOfMemoryError as error:
             self._owed, fault = Forfeit(str(error)), None
         except (ChildError, InputError) as error:
@@ -84,7 +94,7 @@ class SoarAgent(BaseAgent):
             self._owed = None
             return owed
         try:
-            move: Move = self._look("act", view)
+            move: Move = self._show("act", view)
         except (ChildError, InputError) as error:
             return Forfeit(str(error))
         return move
@@ -133,7 +143,7 @@ class SoarAgent(BaseAgent):
     def _setup_now(self) -> Setup:
         return replace(self._setup, learned=self.learned_rules()) if self.learns else self._setup
 
-    def _look(self, method: str, view: View, *args: object) -> Any:
+    def _show(self, method: str, view: View, *args: object) -> Any:
         if not self._started or not self._child.alive:
             self._call("new_game", self._seed, seconds=START_SECONDS)
             self._started = True
@@ -161,7 +171,7 @@ def _rebuilt(name: str, setup: Setup, move_seconds: float) -> SoarAgent:
     return agent
 
 
-def _seat(setup: Setup) -> object:
-    from dicewise.soar._looks import Seat  # Only the child loads the kernel.
+def _player(setup: Setup) -> object:
+    from dicewise.soar._player import SoarPlayer  # Only the child loads the kernel.
 
-    return Seat(setup)
+    return SoarPlayer(setup)

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dicewise._errors import UnreadableMoveError
-from dicewise._text import quoted
-from dicewise.michigan import Bid, Challenge, Exact, Move, Pass
-from dicewise.michigan._rules import Dice
+from dicewise._support.errors import UnreadableMoveError
+from dicewise._support.text import quoted
+from dicewise.michigan import Bid, Challenge, Dice, Exact, Move, Pass
 
 Identifier = Any
 """An SML identifier. soar-sml has no type hints."""

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dicewise._errors import ChildError, DicewiseError, InputError
-from dicewise._text import plural, printable
+from dicewise._support.errors import ChildError, DicewiseError, InputError
+from dicewise._support.text import plural, printable
 from dicewise.michigan import Bid, Move, Record, State, View
 from dicewise.soar._agent import SoarAgent
 from dicewise.soar._link import build_link, round_ends
@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.005
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class RecordedTurn:
     """One seat's views of a game, up to and including that before a chosen move."""
 
     views: tuple[View, ...]
@@ -24,7 +24,7 @@ class Moment:
     """The move that came next in the record, whoever made it."""
 
     @classmethod
-    def of(cls, record: Record, round: int, move: int, seat: int | None) -> "Moment":
+    def of(cls, record: Record, round: int, move: int, seat: int | None) -> "RecordedTurn":
         """Rounds and moves count from 1. One past a record's last move is where it stops."""
         if not 1 <= round <= len(record.rounds):
             had = plural(len(record.rounds), "round")
@@ -44,6 +44,7 @@ class Moment:
     def lead_up(self, agent: SoarAgent, seed: int) -> View:
         """Take the agent through the earlier views, whatever it would have played itself."""
         *earlier, view = self.views
+        agent.check_rules(view.rules)
         agent.new_game(seed)
         for past in earlier:
             if past.turn == past.seat:
@@ -64,7 +65,7 @@ def input_link(
 
     With `after_bid`, it is the link that the bidder was shown between that bid and its push.
     """
-    moment = Moment.of(record, round, move, seat)
+    moment = RecordedTurn.of(record, round, move, seat)
     view, held = moment.views[-1], None
     if after_bid:
         if not isinstance(moment.played, Bid) or view.turn != view.seat:
@@ -75,7 +76,7 @@ def input_link(
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Trace:
-    """What Soar printed during a look, the `move` that it chose, and the one that was `played`."""
+    """What Soar printed during a run, the `move` that it chose, and the one that was `played`."""
 
     text: str
     move: Move | None
@@ -99,23 +100,23 @@ def trace(
     seed: int = 0,
 ) -> Trace:
     """Have a copy of the agent decide at a move of a record, under Soar's `trace LEVEL`."""
-    moment = Moment.of(record, round, move, seat)
+    moment = RecordedTurn.of(record, round, move, seat)
     with agent._variant() as copy:
         view = moment.lead_up(copy, seed)
         try:
-            text, chosen = copy._look("traced", view, level)
+            text, chosen = copy._show("traced", view, level)
         except ChildError as error:
             raise DicewiseError(f"{agent.name} {error}, and its trace is lost.") from None
     return Trace(text, chosen, moment.played)
 
 
-def debug(
-    agent: SoarAgent, moment: Moment, address: Address, seed: int, ready: Callable[[], object]
+def serve_debugger(
+    agent: SoarAgent, moment: RecordedTurn, address: Address, seed: int, ready: Callable[[], object]
 ) -> None:
     """Stop a copy of the agent at a moment, and answer Soar's debugger until interrupted."""
     with agent._variant(address=address) as copy:
         try:
-            copy._look("pose", moment.lead_up(copy, seed))
+            copy._show("pose", moment.lead_up(copy, seed))
             copy.command("trace 1")
             ready()
             while True:

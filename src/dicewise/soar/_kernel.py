@@ -8,9 +8,9 @@ from pathlib import Path
 
 import soar_sml as sml
 
-from dicewise._errors import InputError
-from dicewise._files import read_text
-from dicewise._text import printable, quoted
+from dicewise._support.errors import InputError
+from dicewise._support.files import read_text
+from dicewise._support.text import printable, quoted
 from dicewise.soar._commands import Identifier
 from dicewise.soar._learned import check_format
 from dicewise.soar._link import Node

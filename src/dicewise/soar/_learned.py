@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 
 FORMAT = 1
 

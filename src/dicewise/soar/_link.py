@@ -3,13 +3,26 @@
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from dicewise.michigan import Action, Bid, Challenge, Exact, Legal, Showdown, View
-from dicewise.michigan._rules import FACES, Dice
+from dicewise.michigan import (
+    FACES,
+    Action,
+    Bid,
+    Challenge,
+    Dice,
+    Exact,
+    Legal,
+    Rules,
+    Showdown,
+    View,
+)
 
 Node: TypeAlias = list[tuple[str, "int | str | Node"]]
 """An identifier's attributes and values. A shared identifier is the same list, not a copy."""
 
 NIL = "nil"
+
+LEAST_BID = "least-bid"
+"""Added to the original link, with `wild` and `with-push`, so that an agent can play any rules."""
 
 _NO_MOVES = Legal(bids=(), can_push=False, can_pass=False, can_exact=False, challenge=())
 
@@ -34,13 +47,20 @@ class RoundEnd(NamedTuple):
         return cls(call.seat, "illegal")
 
 
+def beyond_the_original(rules: Rules) -> list[str]:
+    """The options that the original link cannot tell an agent of."""
+    own = {"wild_ones": True, "ones_rank": "after-double", "open_on_ones": True}
+    unlike = [name for name, choice in own.items() if rules.options[name] != choice]
+    return unlike + ["last_die"] * (rules.last_die == "palifico")
+
+
 def round_ends(view: View) -> list[RoundEnd]:
     return [RoundEnd.of(showdown) for showdown in view.showdowns]
 
 
 def build_link(view: View, rounds: list[RoundEnd], held: Bid | None = None) -> Node:
     """The link for a view or, with `held`, for the moment between that bid and its push."""
-    may_push = held is not None and len(view.cup) > 1
+    may_push = held is not None and view.rules.push and len(view.cup) > 1
     if held is not None:
         # The engine takes a bid and its push as one move, but the agent sees the bid as made.
         history = (*view.history, Action(view.seat, held.plain))
@@ -49,6 +69,7 @@ def build_link(view: View, rounds: list[RoundEnd], held: Bid | None = None) -> N
     newest, last_bid = _history(view, players)
     state: Node = [
         ("special", _flag(view.special)),
+        ("wild", _flag(view.wild)),
         ("inprogress", _flag(view.winner is None)),
         ("last-bid", last_bid),
     ]
@@ -104,8 +125,12 @@ def _affordances(legal: Legal, may_push: bool, players: list[Node]) -> Node:
 
     challenge = action("challenge", legal.challenge)
     challenge += [("target", players[seat]) for seat in legal.challenge]
+    bid = action("bid", legal.bids)
+    bid.append(("with-push", _flag(legal.can_push)))
+    least = {bid.face: bid.count for bid in reversed(legal.bids)}
+    bid += [(LEAST_BID, [("multiplier", least[face]), ("face", face)]) for face in sorted(least)]
     return [
-        ("action", action("bid", legal.bids)),
+        ("action", bid),
         ("action", challenge),
         ("action", action("exact", legal.can_exact)),
         ("action", action("pass", legal.can_pass)),

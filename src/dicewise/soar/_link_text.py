@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from dicewise.soar._link import Node
+from dicewise.soar._link import LEAST_BID, Node
 
 _WIDTH = 100
 # Each of these attributes shares an identifier that is shown in full elsewhere.
@@ -21,7 +21,7 @@ class InputLink:
         return "\n".join(_lines(self._root, "", ""))
 
     def to_json(self) -> dict[str, Any]:
-        """`die`, `player`, `action` and `target` are lists where the link allows many.
+        """`die`, `player`, `action`, `target` and `least-bid` are lists where the link allows many.
 
         A shared player is its id, and `last-bid` is its multiplier and face. `history` and
         `rounds` are lists, newest first.
@@ -73,7 +73,7 @@ def _inline(node: Node, name: str) -> str:
 
 
 def _to_json(node: Node, name: str) -> dict[str, Any]:
-    many = {"players": "player", "affordances": "action", "action": "target"}.get(name, "die")
+    many = {"players": ["player"], "affordances": ["action"], "action": ["target", LEAST_BID]}
     data: dict[str, Any] = {}
     for attribute, value in node:
         item: Any = value
@@ -83,7 +83,7 @@ def _to_json(node: Node, name: str) -> dict[str, Any]:
             item = {key: dict(value)[key] for key in ("multiplier", "face")}
         elif isinstance(value, list):
             item = dict(value)["id"] if _is_shared(attribute, name) else _to_json(value, attribute)
-        if attribute == many:
+        if attribute in many.get(name, ["die"]):
             data.setdefault(attribute, []).append(item)
         else:
             data[attribute] = item

@@ -10,7 +10,7 @@ import time
 
 import psutil
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.soar._setup import Address
 
 _SECONDS = 10

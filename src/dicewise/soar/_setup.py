@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath, open_text, user_path
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath, open_text, user_path
+from dicewise._support.text import listing, quoted, suggestion
 
 BUNDLED = Path(__file__).with_name("rules") / "agent.soar"
 PARTS = ("heuristics", "probabilities", "model")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dicewise._files import read_text
+from dicewise._support.files import read_text
 from dicewise.soar._setup import FILE_MEGABYTES
 
 _FILE_COMMAND = re.compile(

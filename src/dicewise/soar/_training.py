@@ -7,15 +7,13 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath, write_text
-from dicewise._roster import load_agent
-from dicewise._seeds import derive_seed, draw_seed
-from dicewise._text import plural
-from dicewise.agents import Agent, play_game
-from dicewise.agents._referee import dismiss
-from dicewise.michigan import Forfeit, Record, Rules
-from dicewise.michigan._rules import check_table_size, rule_set
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath, write_text
+from dicewise._support.seeds import derive_seed, draw_seed
+from dicewise._support.tables import text_table
+from dicewise._support.text import plural
+from dicewise.agents import Agent, dismiss, load_agent, play_game
+from dicewise.michigan import AnyRules, Forfeit, Record, dice_by_seat, load_rules
 from dicewise.soar._agent import SoarAgent
 from dicewise.soar._learned import count_rules
 from dicewise.soar._setup import as_list
@@ -56,13 +54,19 @@ class Training:
     learned_rules: str
 
     def __repr__(self) -> str:
-        lines = [f"{'trained':>9}  {'test wins':>11}  {'rate':>6}  {'95% interval':>14}  forfeits"]
-        lines += [
-            f"{p.trained:>9,}  {f'{p.wins:,}/{p.games:,}':>11}  {p.win_rate:>6.1%}  "
-            f"{f'{p.low:.1%} - {p.high:.1%}':>14}  {p.forfeits + p.training_forfeits:>8,}"
+        rows = [("trained", "test wins", "rate", "95% interval", "forfeits")]
+        rows += [
+            (
+                f"{p.trained:,}",
+                f"{p.wins:,}/{p.games:,}",
+                f"{p.win_rate:.1%}",
+                f"{p.low:.1%} - {p.high:.1%}",
+                f"{p.forfeits + p.training_forfeits:,}",
+            )
             for p in self.curve
         ]
-        return "\n".join([*lines, f"{plural(self.curve[-1].rules, 'rule')}. Seed {self.seed}."])
+        rules = plural(self.curve[-1].rules, "rule")
+        return f"{text_table(rows, left=())}\n{rules}. Seed {self.seed}."
 
     def to_json(self) -> dict[str, Any]:
         return {"agent": self.agent, "seed": self.seed, "curve": list(map(asdict, self.curve))}
@@ -79,7 +83,7 @@ class Training:
         write_text(path, self.learned_rules)
 
     def chart(self) -> "Figure":
-        from dicewise._figures import drawing, plain_label
+        from dicewise._support.figures import drawing, plain_label
 
         trained = [point.trained for point in self.curve]
         rates, lows, highs = zip(*((p.win_rate, p.low, p.high) for p in self.curve), strict=True)
@@ -101,7 +105,7 @@ def train(
     every: int | None = None,
     test_games: int = 100,
     test_commands: Iterable[str] = (),
-    rules: str | Rules = "michigan",
+    rules: AnyRules = "michigan",
     dice: int = 5,
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
@@ -113,12 +117,12 @@ def train(
     end, always on the same deals. A test is played by a further copy, with learning off and after
     `test_commands`. `checkpoint` is given the result so far after each test.
     """
-    names, test_commands, rules = as_list(against), as_list(test_commands), rule_set(rules)
+    names, test_commands, rules = as_list(against), as_list(test_commands), load_rules(rules)
     every = -(-games // 5) if every is None else every
     for what, number in (("training games", games), ("test games", test_games), ("step", every)):
         if not 1 <= number <= MAX_GAMES:
             raise InputError(f"The {what} must be from 1 to {MAX_GAMES:,}, not {number:,}.")
-    check_table_size(1 + len(names), dice)
+    dice_by_seat(1 + len(names), dice)
     seed = draw_seed() if seed is None else seed
     total, done = games + (1 + -(-games // every)) * test_games, 0
 
@@ -140,14 +144,14 @@ def train(
     with ExitStack() as stack:
         learner = stack.enter_context(agent._variant("rl --set learning on"))
         _check_can_learn(learner)
-        partners = _hire(names, agent._seconds, stack)
+        partners = _load_agents(names, agent._seconds, stack)
         curve: list[CurvePoint] = []
         for stretch in _stretches(games, every):
             won, slips = play([learner, *partners], "train", stretch)
             learned = learner.learned_rules()
             with ExitStack() as test:
                 frozen = test.enter_context(learner._variant(*_FREEZE, *test_commands))
-                examiners = _hire(names, agent._seconds, test)
+                examiners = _load_agents(names, agent._seconds, test)
                 wins, forfeits = play([frozen, *examiners], "test", range(test_games))
             curve.append(
                 CurvePoint(
@@ -184,7 +188,7 @@ def _check_can_learn(agent: SoarAgent) -> None:
         )
 
 
-def _hire(names: list[str], move_seconds: float, stack: ExitStack) -> list[Agent]:
+def _load_agents(names: list[str], move_seconds: float, stack: ExitStack) -> list[Agent]:
     agents: list[Agent] = []
     stack.callback(dismiss, agents)
     agents.extend(load_agent(name, move_seconds=move_seconds) for name in names)

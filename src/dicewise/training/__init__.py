@@ -1,6 +1,5 @@
-"""Self-play training (the `train` extra), and equilibrium solving in `equilibrium`."""
+"""Self-play training, which needs the `train` extra, and the champion's solved rounds."""
 
-from dicewise.training._plan import Plan
-from dicewise.training._run import Mark, Run, train
+import lazy_loader
 
-__all__ = ["Mark", "Plan", "Run", "train"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

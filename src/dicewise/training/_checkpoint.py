@@ -8,17 +8,19 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
-from dicewise._errors import InputError
-from dicewise.agents._archive import Arrays, read_archive, write_archive
-from dicewise.michigan._rules import MAX_PLAYERS
-from dicewise.michigan.batch._compiled import Games
-from dicewise.michigan.batch._position import NOTES, POSITION
+from dicewise._support.archive import Arrays, read_archive, write_archive
+from dicewise._support.errors import InputError
+from dicewise.champion.network import NOTED
+from dicewise.michigan import MICHIGAN
+from dicewise.michigan.batch.compiled import Games
+from dicewise.michigan.batch.position import options_of
+from dicewise.training._mark import Mark
 from dicewise.training._plan import Plan
-from dicewise.training._run import Mark
 from dicewise.training._trainer import Progress
 
-FORMAT = 2
-"""Format 1 has no guard, and one note fewer on each seat."""
+FORMAT = 3
+"""In format 2, a game's only options are `pass_again` and `special_rounds`."""
+_FORMAT_2_FIELDS = "pass_again", "special_rounds", "special", "notes"
 
 _WHAT = "a checkpoint from dicewise train"
 
@@ -42,7 +44,7 @@ def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Ar
         notes = json.loads(str(arrays["notes"]))
         curves = [Mark(**mark) for mark in notes["curves"]]
         diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves)
-        stored = {"guard_steps": 0} | notes["plan"] | {"seed": diary.seed}
+        stored = notes["plan"] | {"seed": diary.seed}
     except (KeyError, TypeError, ValueError):
         raise _damaged(path) from None
     asked = asdict(plan) | {"seed": diary.seed if seed is None else seed}
@@ -61,8 +63,8 @@ def restore(fresh: Progress, arrays: Arrays, path: Path) -> Progress:
     restored = []
     for number, leaf in enumerate(leaves):
         array, like = arrays.get(str(number)), np.asarray(leaf)
-        if array is not None and like.dtype == POSITION:
-            array = _with_all_notes(array)
+        if array is not None and like.dtype == NOTED:
+            array = _from_format_2(array)
         if array is None or (array.shape, array.dtype) != (like.shape, like.dtype):
             raise _damaged(path)
         restored.append(int(array) if isinstance(leaf, int) else array.view(like.dtype))
@@ -70,16 +72,18 @@ def restore(fresh: Progress, arrays: Arrays, path: Path) -> Progress:
     return progress
 
 
-def _with_all_notes(games: Games) -> Games:
-    """Games of format 1, with the scout's note left blank. Anything else stays as it is."""
-    older = MAX_PLAYERS * (NOTES - 1)
-    if games.dtype.names != POSITION.names or games["notes"].shape[1:] != (older,):
+def _from_format_2(games: Games) -> Games:
+    """Anything that is not a game of that format stays as it is."""
+    names = set(games.dtype.names or ())
+    if not names.issuperset(_FORMAT_2_FIELDS) or games["notes"].shape[1:] != NOTED["notes"].shape:
         return games
-    newer = np.zeros(len(games), POSITION)
-    for name in set(POSITION.names or ()) - {"notes"}:
+    newer = np.zeros(len(games), NOTED)
+    for field, choice in options_of(MICHIGAN).items():
+        newer[field] = choice
+    for name in names & set(NOTED.names or ()):
         newer[name] = games[name]
-    notes = games["notes"].reshape(len(games), MAX_PLAYERS, -1)
-    newer["notes"] = np.pad(notes, ((0, 0), (0, 0), (0, 1))).reshape(len(games), -1)
+    newer["passing"], newer["last_die"] = games["pass_again"], games["special_rounds"]
+    newer["wild"] = games["special"] == 0
     return newer
 
 

@@ -3,34 +3,51 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.agents._guard._keys import KEY_FUNCTIONS
-from dicewise.agents._guard._scout import SCOUT_FUNCTIONS, scout_round
-from dicewise.agents._neural._features import FEATURE_FUNCTIONS, Floats, Sight, look, size_up
-from dicewise.agents._neural._habits import HABIT_FUNCTIONS, note_round
-from dicewise.agents._neural._menu import (
+from dicewise.champion.guard import KEY_FUNCTIONS, SCOUT_FUNCTIONS, scout_round
+from dicewise.champion.network import (
     COUNTS,
+    FEATURE_FUNCTIONS,
+    HABIT_FUNCTIONS,
     MENU_FUNCTIONS,
+    NOTED,
     PER_FACE,
     PUSHES,
+    Floats,
+    NotedPosition,
+    Sight,
     at_least,
     bid_for,
+    look,
+    note_round,
     on_show,
     push_for,
     run_start,
+    size_up,
 )
-from dicewise.michigan.batch._compiled import Games, carry_on, compiled, draw, kernel, play
-from dicewise.michigan.batch._kernels import Flags, Numbers, random_move, random_push
-from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
-from dicewise.michigan.batch._position import (
-    Position,
+from dicewise.michigan import Rules
+from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch.compiled import (
+    Flags,
+    Games,
+    Numbers,
+    carry_on,
+    compiled,
+    draw,
+    kernel,
+    new_games,
+    play,
+    random_move,
+    random_push,
+)
+from dicewise.michigan.batch.position import (
     all_alike,
     all_dice,
     can_challenge,
-    claim_holds,
     count_to_beat,
     matching,
     seat_after,
     size,
+    surplus,
 )
 
 _NETWORK_FUNCTIONS = *MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS
@@ -57,11 +74,14 @@ def lift_cups(games: Games, seats: NDArray[np.int8], truth: Floats) -> None:
         game = games[row]
         cup, dice, shown = game.cups[seats[row]], all_dice(game), on_show(game)
         for back in range(2):
-            truth[row, back] = can_challenge(game, back) and not claim_holds(game, back)
+            truth[row, back] = can_challenge(game, back) and surplus(game, back) < 0
         truth[row, PASS] = all_alike(cup + game.pushed[seats[row]])
         truth[row, EXACT] = game.count > 0 and matching(game, dice, game.face) == game.count
         for face in range(1, 7):
-            lowest, start = count_to_beat(game.count, game.face, face), run_start(game, shown, face)
+            lowest, start = (
+                count_to_beat(game, game.count, game.face, face),
+                run_start(game, shown, face),
+            )
             for kind in range(PUSHES):
                 push = push_for(game, cup, face, kind)
                 thrown = cup - push if push else 0
@@ -84,7 +104,7 @@ def choose(games: Games, rows: Numbers, chances: Floats, choices: Numbers) -> No
 
 
 @compiled
-def slip(game: Position, move: int) -> tuple[int, int]:
+def slip(game: NotedPosition, move: int) -> tuple[int, int]:
     """A move that the policy may never make, so that the networks learn to answer such moves."""
     kind = draw(game, 4)
     if kind == 0:
@@ -99,7 +119,7 @@ def slip(game: Position, move: int) -> tuple[int, int]:
 
 
 @compiled
-def play_noted(game: Position, move: int, push: int) -> bool:
+def play_noted(game: NotedPosition, move: int, push: int) -> bool:
     """`play`, with notes taken of a showdown. They are wiped once the game is won."""
     if move < PASS or move == EXACT:
         note_round(game, move != EXACT)
@@ -150,3 +170,7 @@ def pick_onlookers(games: Games, seats: NDArray[np.int8]) -> None:
         for _ in range(others if draw(game, 2) else 1 + draw(game, others)):
             seat = seat_after(game, seat)
         seats[row] = seat if draw(game, 4) else game.turn
+
+
+def noted_games(count: int, players: int, dice: int, rules: Rules, seed: int) -> Games:
+    return new_games(count, players, dice, rules, seed, NOTED)

@@ -20,10 +20,8 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from dicewise.agents._neural._features import Sight
-from dicewise.agents._neural._menu import CHOICES
-from dicewise.agents._neural._network import Array, Layers, forecast, think
-from dicewise.michigan.batch._numbering import CHALLENGE, FIRST_BID
+from dicewise.champion.network import CHOICES, Array, Layers, Sight, forecast, think
+from dicewise.michigan.batch import CHALLENGE, FIRST_BID
 
 _CLIP = 0.2
 _POLICY_WEIGHT, _VALUE_WEIGHT = 2.0, 1.0

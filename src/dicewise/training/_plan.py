@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 
 MAX_WIDTH, MAX_BLOCKS, MAX_TABLES = 512, 8, 65_536
 MIN_TABLES = 64

@@ -8,10 +8,11 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dicewise._errors import InputError
-from dicewise._extras import require_extra
-from dicewise._files import StrPath, check_writable, write_text
-from dicewise._seeds import draw_seed
+from dicewise._support.errors import InputError
+from dicewise._support.extras import require_extra
+from dicewise._support.files import StrPath, check_writable, write_text
+from dicewise._support.seeds import draw_seed
+from dicewise.training._mark import Mark
 from dicewise.training._plan import Plan
 
 if TYPE_CHECKING:
@@ -24,19 +25,7 @@ _GUARD_SPEED = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
-    """A point on the curves."""
-
-    steps: int
-    win_rate: float
-    """Heads-up against the plan's opponent or, in self-play, against `odds`."""
-    entropy: float
-    value_loss: float
-    belief_loss: float
-
-
-@dataclass(frozen=True, slots=True)
-class Run:
+class TrainingRun:
     """A finished run. `weights` is the file to give to `ChampionAgent`."""
 
     plan: Plan
@@ -56,7 +45,7 @@ class Run:
         return text.getvalue()
 
     def chart(self) -> "Figure":
-        from dicewise._figures import drawing, plain_label
+        from dicewise._support.figures import drawing, plain_label
 
         titles = {
             "win_rate": f"Share of games won against {plain_label(self.plan.against or 'odds')}",
@@ -87,14 +76,14 @@ def train(
     *,
     seed: int | None = None,
     progress: Callable[[float, float], None] | None = None,
-) -> Run:
+) -> TrainingRun:
     """Train a player, and keep its checkpoint, weights and curves in `folder`.
 
     If the folder holds an unfinished run of the same plan, it resumes, and ends on the weights
     that it would have reached unbroken. `progress` is called with the steps done and the total.
     """
     require_extra("train", "jax", "optax")
-    from dicewise._figures import save_figure
+    from dicewise._support.figures import save_figure
     from dicewise.training._checkpoint import Diary, read_checkpoint, restore, write_checkpoint
     from dicewise.training._trainer import Trainer
 
@@ -108,10 +97,10 @@ def train(
         trainer.progress = restore(trainer.progress, arrays, checkpoint)
     _prepare(folder)
 
-    def save() -> Run:
+    def save() -> TrainingRun:
         hours = diary.core_hours + (time.process_time() - began) / 3600
         write_checkpoint(checkpoint, plan, diary._replace(core_hours=hours), trainer.progress)
-        run = Run(plan, diary.seed, folder / "weights.npz", hours, tuple(diary.curves))
+        run = TrainingRun(plan, diary.seed, folder / "weights.npz", hours, tuple(diary.curves))
         trainer.weights().save(run.weights)
         write_text(folder / "curves.csv", run.to_csv())
         return run

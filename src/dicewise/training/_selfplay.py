@@ -7,16 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._seeds import derive_seed
-from dicewise.agents._neural._features import SEAT_FEATURES, Floats, Sight, blank_sight
-from dicewise.agents._neural._menu import CHOICES
-from dicewise.agents._neural._network import Layers, mix, softmax, think
-from dicewise.michigan import MICHIGAN, MICHIGAN_FULL
-from dicewise.michigan._rules import MAX_PLAYERS
-from dicewise.michigan.batch._compiled import Games, new_games, start_games
-from dicewise.michigan.batch._kernels import Flags, Numbers
-from dicewise.michigan.batch._position import NOBODY
+from dicewise._support.seeds import derive_seed
+from dicewise.champion.network import (
+    CHOICES,
+    SEAT_FEATURES,
+    Floats,
+    Layers,
+    Sight,
+    blank_sight,
+    mix,
+    softmax,
+    think,
+)
+from dicewise.michigan import MAX_PLAYERS, MICHIGAN, MICHIGAN_FULL
+from dicewise.michigan.batch.compiled import Flags, Games, Numbers, start_games
+from dicewise.michigan.batch.position import NOBODY, options_of
 from dicewise.training import _kernels
+from dicewise.training._kernels import noted_games
 from dicewise.training._sparring import odds_style, random_styles
 
 Policy = Callable[[Sight, Games], tuple[Floats, Floats | float]]
@@ -93,12 +100,12 @@ def odds_policy(sight: Sight, games: Games) -> tuple[Floats, float]:
 def mixed_tables(count: int, seed: int) -> Games:
     """Games of every size under both rule sets, most of them of the usual kinds."""
     rng = np.random.default_rng(derive_seed(seed, "tables"))
-    games = new_games(count, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
+    games = noted_games(count, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
     for field, shares in (("players", _PLAYERS), ("starting_dice", _DICE)):
         games[field] = rng.choice(list(shares), count, p=list(shares.values()))
     full = rng.random(count) < _FULL_RULES
-    games["pass_again"] = full * MICHIGAN_FULL.pass_again
-    games["special_rounds"] = full * MICHIGAN_FULL.special_rounds
+    for field, choice in options_of(MICHIGAN_FULL).items():
+        games[field][full] = choice
     games["dice"] = 0
     start_games(games)
     return games
@@ -181,5 +188,5 @@ def play_out(games: Games, first: Policy, others: Policy | None = None) -> Numbe
 
 def win_rate(first: Policy, others: Policy, games: int, seed: int, players: int = 2) -> float:
     """The share of five-dice games that `first` wins."""
-    winners = play_out(new_games(games, players, 5, MICHIGAN, seed), first, others)
+    winners = play_out(noted_games(games, players, 5, MICHIGAN, seed), first, others)
     return float(np.mean(winners == 0))

@@ -8,12 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise.agents._neural._features import IS_STANDING, Floats, Sight, claims_by_others
-from dicewise.agents._neural._menu import CHOICES, COUNTS, NO_PUSH, PUSHES, SMALL_PUSH
-from dicewise.agents._neural._network import Array
-from dicewise.agents._odds import _PUSH_COST
-from dicewise.michigan.batch._kernels import Numbers
-from dicewise.michigan.batch._numbering import CHALLENGE, EXACT, FIRST_BID, PASS
+from dicewise.agents import PUSH_COST
+from dicewise.champion.network import (
+    CHOICES,
+    COUNTS,
+    IS_STANDING,
+    NO_PUSH,
+    PUSHES,
+    SMALL_PUSH,
+    Array,
+    Floats,
+    Sight,
+    claims_by_others,
+)
+from dicewise.michigan.batch import CHALLENGE, EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch.compiled import Numbers
 
 _NEVER = -9.0
 
@@ -47,7 +56,7 @@ class Styles(NamedTuple):
 def odds_style() -> Styles:
     """The `odds` agent, whose moves are all on the menu."""
     bids = np.full((1, 6, COUNTS, PUSHES), _NEVER)
-    bids[:, :, 0, :SMALL_PUSH] = 0, -_PUSH_COST
+    bids[:, :, 0, :SMALL_PUSH] = 0, -PUSH_COST
     calls = np.zeros((1, FIRST_BID))
     calls[:, PASS] = _NEVER
     return _styles(calls, bids, np.zeros(1), np.full(1, 1e-6))

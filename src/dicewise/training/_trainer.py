@@ -6,18 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dicewise._seeds import derive_seed
-from dicewise.agents._neural._features import Floats
-from dicewise.agents._neural._menu import CHOICES
-from dicewise.agents._neural._network import forecast, forecaster_shapes, thinker_shapes
-from dicewise.agents._neural._weights import Weights, load_weights
+from dicewise._support.seeds import derive_seed
+from dicewise.champion import Weights, load_weights
+from dicewise.champion.network import CHOICES, Floats, forecast, forecaster_shapes, thinker_shapes
 from dicewise.michigan import MICHIGAN
-from dicewise.michigan.batch._compiled import Games, new_games
-from dicewise.michigan.batch._kernels import Bytes, Flags, Numbers
-from dicewise.michigan.batch._position import LOG, NOBODY
+from dicewise.michigan.batch.compiled import Bytes, Flags, Games, Numbers
+from dicewise.michigan.batch.position import LOG, NOBODY
 from dicewise.training import _kernels
 from dicewise.training._guard._course import Courses, guard_of, new_courses, steps_done, study
 from dicewise.training._guard._policy import champion_policy
+from dicewise.training._kernels import noted_games
 from dicewise.training._learning import (
     Learner,
     Lesson,
@@ -82,7 +80,7 @@ class Trainer:
         self._rivals = sparring_partners(plan.tables, plan.sparring, seed)
         if self._rival:
             self._rivals = against_first_seat(self._rival, plan.tables)
-            games = new_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
+            games = noted_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
         self._old_guard = start.guard if start and not self._rival else None
         guard = new_courses(seed) if plan.guard_steps else ()
         self.progress = Progress(games, player, player, new_learner(forecaster), guard=guard)

@@ -9,15 +9,15 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
-from dicewise.web._table import Table
+from dicewise.web._table import LiveTable
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{32,128}")
 _bearer = HTTPBearer(auto_error=False, description="A seat's token.")
 
 
 @dataclass(frozen=True, slots=True)
-class Sitter:
-    table: Table
+class Caller:
+    table: LiveTable
     seat: int
 
 
@@ -48,22 +48,22 @@ async def _token(token: OfferedToken) -> str:
 Token = Annotated[str, Depends(_token)]
 
 
-async def _sitter(id: str, token: Token, lobby: TheLobby) -> Sitter:
+async def _caller(id: str, token: Token, lobby: TheLobby) -> Caller:
     table = await lobby.find(id)
     seat = table.seat_of(token)
     if seat is None:
         raise RefusedError(401, "You have no seat at this table.")
     table.presence.touch(seat)
-    return Sitter(table, seat)
+    return Caller(table, seat)
 
 
-Seated = Annotated[Sitter, Depends(_sitter)]
+Seated = Annotated[Caller, Depends(_caller)]
 
 
-async def _finisher(sitter: Seated) -> Sitter:
-    if sitter.table.play.winner is None:
+async def _finisher(caller: Seated) -> Caller:
+    if caller.table.play.winner is None:
         raise RefusedError(409, "The record and the review open when the game is over.")
-    return sitter
+    return caller
 
 
-Finished = Annotated[Sitter, Depends(_finisher)]
+Finished = Annotated[Caller, Depends(_finisher)]

@@ -14,12 +14,12 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from dicewise import __version__
-from dicewise._errors import InputError
-from dicewise._text import printable, shorten
-from dicewise.web import _coach_routes, _play_routes, _seating_routes
-from dicewise.web._guard import Guard, RateLimit, refusal_response
+from dicewise._support.errors import InputError
+from dicewise._support.text import printable, shorten
+from dicewise.web import _coach_routes, _play_routes, _rules_routes, _seating_routes
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
+from dicewise.web._request_checks import RateLimit, RequestChecks, refusal_response
 from dicewise.web._schemas import Refusal
 
 _log = logging.getLogger("dicewise")
@@ -47,10 +47,10 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     limits = lobby.limits
     app.state.lobby, app.state.public_url = lobby, public_url
     app.state.new_games = RateLimit(limits.games_a_second, limits.game_burst, "new games")
-    app.add_middleware(Guard, limits=limits, names=names, public_url=public_url)
+    app.add_middleware(RequestChecks, limits=limits, names=names, public_url=public_url)
     for kind in (RefusedError, InputError, RequestValidationError, sqlite3.DatabaseError):
         app.add_exception_handler(kind, _refuse)
-    for routes in (_play_routes, _seating_routes, _coach_routes):
+    for routes in (_play_routes, _seating_routes, _rules_routes, _coach_routes):
         app.include_router(routes.router, prefix="/api")
 
     @app.get("/", include_in_schema=False)

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 import platformdirs
 
-from dicewise._errors import DicewiseError, InputError
-from dicewise._files import StrPath, check_writable, writing_to
-from dicewise._outputs import Holding, check_outputs
+from dicewise._support.errors import DicewiseError, InputError
+from dicewise._support.files import StrPath, check_writable, writing_to
+from dicewise._support.outputs import FileKind, check_outputs
 
 APPLICATION_ID = int.from_bytes(b"dice")
 
@@ -43,6 +43,8 @@ MIGRATIONS = (
         PRIMARY KEY (game, version)
     ) WITHOUT ROWID;
     """,
+    # A game's setup may have house rules and an uneven start, which version 1 would call damage.
+    "SELECT 1",
 )
 
 
@@ -136,7 +138,7 @@ def backup(file: StrPath, *, db: StrPath | None = None) -> int:
         raise InputError(f"There is no database {source}.")
     if Path(file).exists() and not Path(file).is_file():
         raise InputError(f"Cannot write {file}: it is not an ordinary file.")
-    check_outputs((), [source, f"{source}-wal", f"{source}-shm"], own={Holding.BACKUP: file})
+    check_outputs((), [source, f"{source}-wal", f"{source}-shm"], own={FileKind.BACKUP: file})
     target = Path(file).resolve()
     with writing_to(file), TemporaryDirectory(prefix=".dicewise-", dir=target.parent) as folder:
         draft = Path(folder, "draft")

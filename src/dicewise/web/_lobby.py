@@ -6,29 +6,29 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dicewise.web._crew import Agency
+from dicewise.web._agents import AgentPool
 from dicewise.web._limits import Limits, RefusedError
-from dicewise.web._roster import Roster, family
+from dicewise.web._menu import AgentMenu, family
 from dicewise.web._seats import Seat, Setup
 from dicewise.web._store import Store, StoredGame, damage_if_it_fails
-from dicewise.web._study import Study
-from dicewise.web._table import Table
+from dicewise.web._table import LiveTable
+from dicewise.web._work_queue import WorkQueue
 
 
 class Lobby:
-    def __init__(self, store: Store, roster: Roster, limits: Limits) -> None:
-        self.store, self.roster, self.limits = store, roster, limits
-        self.study = Study(limits.questions)
-        self._agency = Agency(roster, limits)
-        self._tables: dict[str, Table] = {}
+    def __init__(self, store: Store, menu: AgentMenu, limits: Limits) -> None:
+        self.store, self.menu, self.limits = store, menu, limits
+        self.work_queue = WorkQueue(limits.questions)
+        self._pool = AgentPool(menu, limits)
+        self._tables: dict[str, LiveTable] = {}
         self._opening = asyncio.Lock()
         self._loading = asyncio.Lock()
 
     async def open(
         self, setup: Setup, seats: Sequence[Seat], *, rematch_of: str | None = None
-    ) -> Table:
-        opening = family(setup.game).opening(setup, len(seats))
-        self._agency.check_room([seat.agent for seat in seats if seat.agent])
+    ) -> LiveTable:
+        opening = family(setup).opening(setup, len(seats))
+        self._pool.check_room([seat.agent for seat in seats if seat.agent])
         game = StoredGame(secrets.token_hex(8), setup, tuple(seats), time.time())
         async with self._opening:
             since = time.time() - 3600 * self.limits.open_hours
@@ -43,7 +43,7 @@ class Lobby:
             await self.store.add_game(game, opening, rematch_of)
         return await self.find(game.id)
 
-    async def find(self, game: str) -> Table:
+    async def find(self, game: str) -> LiveTable:
         """A table, brought back from the store if need be, with its agents playing on."""
         if game not in self._tables:
             async with self._loading:
@@ -52,12 +52,12 @@ class Lobby:
                     if stored is None:
                         raise RefusedError(404, "There is no such game on this server.")
                     with damage_if_it_fails():
-                        table = Table(*stored, self.store, self._agency, self.limits)
+                        table = LiveTable(*stored, self.store, self._pool, self.limits)
                     self._tables[game] = table
                     table.wake()
         return self._tables[game]
 
-    async def rematch(self, table: Table) -> str:
+    async def rematch(self, table: LiveTable) -> str:
         """The next game with the same seats and tokens. Everyone who asks gets the same one."""
         async with table.lock:
             if table.play.winner is None:
@@ -67,6 +67,10 @@ class Lobby:
                 table.rematch = (await self.open(table.setup, seats, rematch_of=table.id)).id
                 table.publish()
             return table.rematch
+
+    async def check_agent(self, setup: Setup, name: str) -> None:
+        """Raises `InputError` unless this table can seat it, and it can play by these rules."""
+        await self._pool.check_agent(setup, name)
 
     def check_stream_room(self) -> None:
         if sum(len(t.presence.streams) for t in self._tables.values()) >= self.limits.streams:
@@ -91,5 +95,5 @@ class Lobby:
 
     async def close(self) -> None:
         await asyncio.gather(*(table.close() for table in self._tables.values()))
-        self._agency.close()
-        self.study.close()
+        self._pool.close()
+        self.work_queue.close()

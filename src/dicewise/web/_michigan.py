@@ -1,33 +1,33 @@
-"""The Michigan game at the web table. Whatever a seat is sent is built from its `View` alone."""
+"""Liar's dice at the web table. Whatever a seat is sent is built from its `View` alone."""
 
 import logging
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import asdict, dataclass, replace
+from typing import ClassVar, Self
 
-from dicewise._errors import InputError
-from dicewise._roster import load_agent
-from dicewise._seeds import draw_seed
-from dicewise._text import printable
-from dicewise.agents import Agent
-from dicewise.agents._agent import watches
-from dicewise.agents._referee import Seating, ask, show_table, start_game
+from dicewise._support.errors import InputError
+from dicewise._support.seeds import draw_seed
+from dicewise._support.text import printable
+from dicewise.agents import Agent, Seating, forfeiting, load_agent, start_game, watches
+from dicewise.games import referee
 from dicewise.michigan import (
+    FORMAT,
     Action,
     Bid,
+    Commentary,
     Forfeit,
     Game,
     Move,
     Record,
+    Rules,
     View,
+    counts_towards,
+    explain,
     move_from_json,
     move_to_json,
     record_from_json,
 )
-from dicewise.michigan._record import FORMAT
-from dicewise.michigan._rules import counts_towards
-from dicewise.michigan._story import Narrator
 from dicewise.web._seats import Setup
 from dicewise.web._store import Json
 
@@ -39,14 +39,18 @@ _FORFEIT = Forfeit("no legal move in time")
 
 
 @dataclass(frozen=True, slots=True)
-class MichiganPlay:
+class MichiganWebGame:
     """The log holds moves as in a record. An entry that starts a round also has its `cups`."""
+
+    family: ClassVar[str] = "michigan"
 
     game: Game
 
     @classmethod
     def opening(cls, setup: Setup, players: int) -> Json:
-        record = Game([""] * players, dice=setup.dice, rules=setup.game).record
+        rules = setup.load_rules()
+        assert isinstance(rules, Rules)
+        record = Game([""] * players, dice=setup.start or setup.dice, rules=rules).record
         return {"first": record.first, "cups": [list(cup) for cup in record.rounds[0].cups]}
 
     @classmethod
@@ -60,7 +64,9 @@ class MichiganPlay:
         record = {
             "format": FORMAT,
             "game": setup.game,
+            "rules": setup.rules,
             "dice": setup.dice,
+            "start": setup.start,
             "players": [""] * len(log[0]["cups"]),
             "first": log[0]["first"],
             "rounds": rounds,
@@ -117,7 +123,7 @@ class MichiganPlay:
             raise InputError(f"Round {round} ended before move {move}.")
         return type(self)(Game.resume(earlier))
 
-    def hire(self, spec: str) -> Agent:
+    def load_agent(self, spec: str) -> Agent:
         # A view holds the whole game so far, so an agent can take a seat at any moment.
         agent = load_agent(spec)
         start_game([agent], draw_seed())
@@ -127,18 +133,17 @@ class MichiganPlay:
         return any(agent is not None and watches(agent) for agent in agents)
 
     def consult(self, agents: Seating) -> Move | None:
-        show_table(agents, self.game)
-        if self.turn is None or (agent := agents[self.turn]) is None:
-            return None
-        move = ask(agent, self.game.view(self.turn))
-        if isinstance(move, Forfeit):
-            _log.warning("The agent in seat %d forfeits: %s", self.turn, printable(move.reason))
+        turn = next(referee(copy(self.game), forfeiting(agents)), None)
+        if turn and isinstance(turn.move, Forfeit):
+            _log.warning(
+                "The agent in seat %d forfeits: %s", turn.seat, printable(turn.move.reason)
+            )
             return _FORFEIT
-        return move
+        return turn.move if turn else None
 
 
 def _view(view: View, names: Sequence[str]) -> Json:
-    narrator, legal = Narrator(names, view.seat), view.legal
+    narrator, legal = Commentary(names, view.seat, view.rules), view.legal
     return {
         "cup": list(view.cup),
         "dice": list(view.dice),
@@ -148,13 +153,29 @@ def _view(view: View, names: Sequence[str]) -> Json:
         "legal": legal.to_json() if legal else None,
         "round": len(view.showdowns) + (view.winner is None),
         "special": narrator.special_round(view) if view.special else None,
+        "rules": view.rules.options,
+        "words": _words(view.rules),
+        "wild": view.wild,
+        "order": view.order,
         "exact_used": sorted(view.exact_used),
         "moves": _actions(view.history, narrator),
         "showdown": _showdown(view, narrator) if view.showdowns else None,
     }
 
 
-def _actions(history: Sequence[Action], narrator: Narrator) -> list[Json]:
+def _words(rules: Rules) -> Json:
+    return asdict(rules.words) | {"exact": rules.exact_word}
+
+
+def rules_page(rules: Rules) -> Json:
+    sections = [
+        {"title": title, "text": text, "bids": [[bid.count, bid.face] for bid in bids]}
+        for title, text, bids in explain(rules)
+    ]
+    return {"title": rules.title, "sections": sections}
+
+
+def _actions(history: Sequence[Action], narrator: Commentary) -> list[Json]:
     return [
         {
             "seat": action.seat,
@@ -165,7 +186,7 @@ def _actions(history: Sequence[Action], narrator: Narrator) -> list[Json]:
     ]
 
 
-def _showdown(view: View, narrator: Narrator) -> Json:
+def _showdown(view: View, narrator: Commentary) -> Json:
     """How the last round ended."""
     showdown, seats = view.showdowns[-1], range(view.players)
     claim = showdown.claim
@@ -174,7 +195,7 @@ def _showdown(view: View, narrator: Narrator) -> Json:
         if claim is None:
             return False
         if isinstance(claim.move, Bid):
-            return counts_towards(die, claim.move.face, not showdown.special)
+            return counts_towards(die, claim.move.face, showdown.wild)
         return seat == claim.seat and showdown.was_true(claim)
 
     return {
@@ -186,6 +207,7 @@ def _showdown(view: View, narrator: Narrator) -> Json:
         "moves": _actions(showdown.history, narrator),
         "claim": claim and {"seat": claim.seat, "move": move_to_json(claim.move)},
         "loser": showdown.loser,
+        "dice_after": list(showdown.dice_after),
         "finding": narrator.finding(showdown),
-        "outcome": narrator.outcome(showdown, view.starting_dice),
+        "outcome": narrator.outcome(showdown),
     }

@@ -2,22 +2,22 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Self
+from typing import ClassVar, Self
 
 from dicewise import pig
-from dicewise._errors import InputError, UnreadableMoveError
-from dicewise.michigan._story import Narrator
-from dicewise.pig.policies import load_policy
+from dicewise._support.errors import InputError, UnreadableMoveError
+from dicewise._support.narrator import Narrator
+from dicewise.games import referee
+from dicewise.pig.policies import Policy, load_policy
 from dicewise.web._seats import Setup
 from dicewise.web._store import Json
 
-Policy = Callable[[int, int, int], bool]
-
 _RECENT_MOVES = 40
-_DICE = secrets.SystemRandom()
 _SOLVING = threading.Lock()
 
 
@@ -33,13 +33,19 @@ def _solve(game: str, goal: int) -> "pig.Solution":
 
 
 @dataclass(frozen=True, slots=True)
-class PigPlay:
+class PigWebGame:
     """A move is true to roll, and false to hold. The log knows a roll by its label."""
 
-    state: pig.State
-    first: int
-    steps: tuple[tuple[pig.State, pig.Outcome | None], ...] = ()
-    """Each move so far, with the state before it."""
+    family: ClassVar[str] = "pig"
+
+    game: pig.Game
+    recent: tuple[tuple[pig.State, pig.Outcome | None], ...] = ()
+    """The last moves, each with the state before it."""
+
+    @classmethod
+    def of(cls, record: pig.Record) -> Self:
+        steps = deque(zip(record.states(), record.moves, strict=False), maxlen=_RECENT_MOVES)
+        return cls(pig.Game(record), tuple(steps))
 
     @classmethod
     def opening(cls, setup: Setup, players: int) -> Json:
@@ -47,24 +53,22 @@ class PigPlay:
 
     @classmethod
     def restore(cls, setup: Setup, log: Sequence[Json]) -> Self:
-        first = log[0]["first"]
-        state = pig.State.new(setup.game, setup.goal, first=first)
-        outcomes = {outcome.label: outcome for outcome in state.rules.outcomes}
+        rules = pig.load_rules(setup.game, setup.goal)
+        outcomes = {outcome.label: outcome for outcome in rules.outcomes}
         moves = tuple(outcomes[entry["roll"]] if "roll" in entry else None for entry in log[1:])
-        *earlier, state = pig.Record(state.rules, ("", ""), first, moves).states()
-        return cls(state, first, tuple(zip(earlier, moves, strict=True)))
+        return cls.of(pig.Record(rules, ("", ""), log[0]["first"], moves))
 
     @property
     def turn(self) -> int | None:
-        return self.state.turn if self.winner is None else None
+        return self.game.turn
 
     @property
     def winner(self) -> int | None:
-        return self.state.winner
+        return self.game.winner
 
     @property
     def beats(self) -> float:
-        return 0.7 if self.state.turn_total else 1.2
+        return 0.7 if self.game.state.turn_total else 1.2
 
     def is_out(self, seat: int) -> bool:
         return False
@@ -76,13 +80,12 @@ class PigPlay:
         return rolls
 
     def after(self, move: bool) -> tuple[Self, Json]:
-        outcome = self.state.rules.draw(_DICE) if move else None
-        state = self.state.roll(outcome) if outcome else self.state.hold()
-        play = replace(self, state=state, steps=(*self.steps, (self.state, outcome)))
+        outcome = (game := copy(self.game)).play(move)
+        play = type(self)(game, (*self.recent, (self.game.state, outcome))[-_RECENT_MOVES:])
         return play, {"roll": outcome.label} if outcome else {"hold": True}
 
     def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
-        state, turn = self.state, self.turn if started else None
+        state, turn = self.game.state, self.turn if started else None
         narrator = Narrator(names, seat)
         return {
             "goal": state.rules.goal,
@@ -92,34 +95,33 @@ class PigPlay:
             "turn": turn,
             "winner": self.winner,
             "legal": {"roll": state.can_roll, "hold": state.can_hold} if turn == seat else None,
-            "moves": [_step(*step, narrator) for step in self.steps[-_RECENT_MOVES:]],
+            "moves": [_step(*step, narrator) for step in self.recent],
         }
 
     def position(self, seat: int) -> pig.State:
-        return self.state
+        return self.game.state
 
     def record(self, names: Sequence[str]) -> pig.Record:
-        moves = tuple(move for _, move in self.steps)
-        return pig.Record(self.state.rules, tuple(names), self.first, moves)
+        return replace(self.game.record, players=tuple(names))
 
     def before(self, round: int, move: int) -> Self:
-        if round != 1 or not 1 <= move <= len(self.steps):
-            raise InputError(f"The game has one round, with moves 1 to {len(self.steps)}.")
-        return replace(self, state=self.steps[move - 1][0], steps=self.steps[: move - 1])
+        record = self.game.record
+        if round != 1 or not 1 <= move <= len(record.moves):
+            raise InputError(f"The game has one round, with moves 1 to {len(record.moves)}.")
+        return self.of(replace(record, moves=record.moves[: move - 1]))
 
-    def hire(self, spec: str) -> Policy:
-        rules = self.state.rules
-        if spec == "optimal":
-            return solution(rules.name, rules.goal).should_roll
-        return load_policy(spec, rules).rolls
+    def load_agent(self, spec: str) -> Policy:
+        rules = self.game.state.rules
+        is_optimal = spec == "optimal"
+        return load_policy(
+            solution(rules.name, rules.goal).should_roll if is_optimal else spec, rules
+        )
 
     def watched(self, agents: Sequence[Policy | None]) -> bool:
         return False
 
     def consult(self, agents: Sequence[Policy | None]) -> bool | None:
-        if self.turn is None or (policy := agents[self.turn]) is None:
-            return None
-        return policy(*self.state.position)
+        return next((turn.move for turn in referee(copy(self.game), agents)), None)
 
 
 def _step(before: pig.State, outcome: pig.Outcome | None, narrator: Narrator) -> Json:

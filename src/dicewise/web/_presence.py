@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import AsyncIterator
 
 from dicewise.web._limits import Limits
 
@@ -27,17 +28,12 @@ class Stream:
         self.open = False
         self._news.set()
 
-    async def receive(self, seconds: float) -> list[str]:
-        """The views that are waiting, or none if there is no news for this long."""
-        try:
-            async with asyncio.timeout(seconds):
-                await self._news.wait()
-        except TimeoutError:
-            return []
-        self._news.clear()
-        views = list(self._views)
-        self._views.clear()
-        return views
+    async def __aiter__(self) -> AsyncIterator[str]:
+        while self.open:
+            await self._news.wait()
+            self._news.clear()
+            while self._views:
+                yield self._views.popleft()
 
 
 class Presence:

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from dicewise.michigan._rules import MAX_DICE, MAX_PLAYERS, MIN_PLAYERS
+from dicewise._support.text import listing
+from dicewise.games import GAMES
+from dicewise.michigan import MAX_DICE, MAX_PLAYERS, MIN_PLAYERS
 from dicewise.web._limits import MAX_GOAL, MAX_NAME, MAX_PACE
 
 _JOINERS = "\u200c\u200d"  # Unprintable alone, but Persian names and emoji need them.
@@ -28,8 +30,12 @@ class _Request(BaseModel):
 
 
 class NewGame(_Request):
-    game: str = Field(
-        "michigan", description="michigan, michigan-full, piglet, pig, two-dice-pig or big-pig."
+    game: str = Field("michigan", min_length=1, max_length=60, description=f"{listing(GAMES)}.")
+    rules: dict[str, Any] | None = Field(
+        None,
+        description="House rules: the options that differ from those of `game`. With every "
+        "option, `game` may be any name.",
+        examples=[{"open_on_ones": True, "exact": "never"}],
     )
     seats: list[str] = Field(
         min_length=MIN_PLAYERS,
@@ -37,7 +43,8 @@ class NewGame(_Request):
         description='For each seat, "human" or an agent\'s name. At least one is "human".',
         examples=[["human", "odds"]],
     )
-    dice: int = Field(5, ge=1, le=MAX_DICE, description="Starting dice, in the Michigan game.")
+    dice: int | None = Field(None, ge=1, le=MAX_DICE, description="In liar's dice, if not five.")
+    start: list[int] | None = Field(None, description="For an uneven start, each seat's dice.")
     goal: int | None = Field(None, ge=1, le=MAX_GOAL, description="A Pig game's, if not its own.")
     name: Name | None = Field(None, description="What to call the first human seat, the host's.")
     invite: bool = Field(

@@ -1,14 +1,14 @@
 """Routes for getting to a table: new games, invitations, stand-ins, rematches and history."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from dicewise import __version__, pig
-from dicewise._errors import InputError
+from dicewise import games, michigan, pig
+from dicewise._support.errors import InputError
 from dicewise.web._access import OfferedToken, Seated, TheLobby, Token
-from dicewise.web._limits import MAX_GOAL, MAX_NAME
-from dicewise.web._roster import family, title
+from dicewise.web._menu import about, title
 from dicewise.web._schemas import Created, Invitation, Join, Joined, NewGame, StandIn
 from dicewise.web._seats import HUMAN, Seat, Setup, digest, distinct, new_secret
 from dicewise.web._store import Json
@@ -17,19 +17,6 @@ from dicewise.web._table import player_to_json
 router = APIRouter(tags=["Seats"])
 
 _LISTED_GAMES = 200
-
-
-@router.get("/options")
-async def what_is_on_offer(request: Request, lobby: TheLobby) -> Json:
-    """The agents that a Michigan table may seat, and each Pig game's own goal."""
-    return {
-        "version": __version__,
-        "agents": lobby.roster.names,
-        "goals": {name: rules.goal for name, rules in pig.GAMES.items()},
-        "max_goal": MAX_GOAL,
-        "max_name": MAX_NAME,
-        "public_url": request.app.state.public_url,
-    }
 
 
 @router.post("/games", status_code=201)
@@ -43,8 +30,10 @@ async def create_a_game(
     people = [number for number, kind in enumerate(asked.seats) if kind == HUMAN]
     setup = _setup(asked, len(people))
     for kind in set(asked.seats) - {HUMAN}:
-        lobby.roster.spec(setup, kind)
+        lobby.menu.spec(setup, kind)
     request.app.state.new_games.spend(request.scope)
+    for kind in set(asked.seats) - {HUMAN}:
+        await lobby.check_agent(setup, kind)
 
     tokens = {number: new_secret() for number in people}
     invitations = {number: tokens.pop(number) for number in people[1:]} if asked.invite else {}
@@ -67,16 +56,24 @@ async def create_a_game(
 
 
 def _setup(asked: NewGame, people: int) -> Setup:
-    family(asked.game)
+    named = games.named_game(asked.game)
+    if named is None and not (asked.rules and asked.game.isprintable()):
+        named = games.load_game(asked.game, files=False)
     if not people:
         raise InputError('A table needs a "human" seat. For agents alone, use dicewise match.')
-    goal = None
-    if asked.game in pig.GAMES:
-        if len(asked.seats) != 2:
-            raise InputError(f"{asked.game} takes 2 players, not {len(asked.seats)}.")
-        goal = pig.load_rules(asked.game, asked.goal).goal
+    name, dice = named.name if named else asked.game, asked.dice or michigan.USUAL_DICE
     coach = people == 1 if asked.coach is None else asked.coach
-    return Setup(game=asked.game, dice=asked.dice, goal=goal, coach=coach, pace=asked.pace)
+    setup = Setup(game=name, dice=dice, goal=None, coach=coach, pace=asked.pace)
+    if isinstance(named, pig.Rules):
+        if len(asked.seats) != 2:
+            raise InputError(f"{name} takes 2 players, not {len(asked.seats)}.")
+        if asked.rules or asked.start:
+            raise InputError("`rules` and `start` are for liar's dice. A Pig game has a `goal`.")
+        return replace(setup, goal=pig.load_rules(named, asked.goal).goal)
+    rules = michigan.house_rules(name, asked.rules or {}, named)
+    state = michigan.State.new(len(asked.seats), dice=asked.start or dice, most=asked.dice)
+    house = None if rules.is_named_set else rules.options
+    return replace(setup, rules=house, dice=state.starting_dice, start=asked.start or None)
 
 
 @router.post("/games/{id}/invitation")
@@ -87,7 +84,7 @@ async def read_an_invitation(
     table = await lobby.find(id)
     seat = table.invited_seat(asked.invitation, token)
     return {
-        "game": table.setup.game,
+        **table.about,
         "coach": table.setup.coach,
         "players": [player_to_json(other) for other in table.seats],
         "host": table.host,
@@ -106,24 +103,24 @@ async def take_a_seat(id: str, asked: Join, lobby: TheLobby, token: OfferedToken
 
 @router.put("/games/{id}/seats/{seat}/agent", status_code=204)
 async def hand_a_seat_to_an_agent(
-    seat: int, asked: StandIn, sitter: Seated, lobby: TheLobby
+    seat: int, asked: StandIn, caller: Seated, lobby: TheLobby
 ) -> None:
     """Anyone may hand over their own seat, and the host one that is abandoned."""
-    lobby.roster.spec(sitter.table.setup, asked.agent)
-    await sitter.table.hand_over(sitter.seat, seat, asked.agent)
+    await lobby.check_agent(caller.table.setup, asked.agent)
+    await caller.table.hand_over(caller.seat, seat, asked.agent)
 
 
 @router.post("/games/{id}/return", status_code=204)
-async def take_your_seat_back(sitter: Seated) -> None:
+async def take_your_seat_back(caller: Seated) -> None:
     """Send away the agent that is standing in for you."""
-    await sitter.table.take_back(sitter.seat)
+    await caller.table.take_back(caller.seat)
 
 
 @router.post("/games/{id}/rematch")
-async def ask_for_a_rematch(sitter: Seated, request: Request, lobby: TheLobby) -> dict[str, str]:
+async def ask_for_a_rematch(caller: Seated, request: Request, lobby: TheLobby) -> dict[str, str]:
     """The `id` of the next game, where the same tokens hold the same seats."""
     request.app.state.new_games.spend(request.scope)
-    return {"id": await lobby.rematch(sitter.table)}
+    return {"id": await lobby.rematch(caller.table)}
 
 
 @router.get("/history")
@@ -140,15 +137,15 @@ async def your_history(
     held = digest(token)
     moved, _, last = (before or "inf").partition("-")
     found = await lobby.store.games_of(held, (float(moved), last), limit + 1)
-    games = []
+    listed = []
     for game in found[:limit]:
         seat = next(n for n, other in enumerate(game.seats) if other.token == held)
-        summary = {"id": game.id, "game": game.setup.game, "moved": game.moved, "seat": seat}
+        summary = {"id": game.id, **about(game.setup), "moved": game.moved, "seat": seat}
         players = [player_to_json(other) for other in game.seats]
-        games.append(summary | {"winner": game.winner, "players": players})
+        listed.append(summary | {"winner": game.winner, "players": players})
     scores = [] if before else await lobby.store.scores_of(held)
     return {
-        "games": games,
+        "games": listed,
         "scores": [{"agent": agent, "games": n, "wins": wins} for agent, n, wins in scores],
-        "next": "{moved!r}-{id}".format_map(games[-1]) if len(found) > limit else None,
+        "next": "{moved!r}-{id}".format_map(listed[-1]) if len(found) > limit else None,
     }

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
+from dicewise import games, michigan
+
 HUMAN = "human"
 
 
@@ -16,6 +18,15 @@ class Setup:
     goal: int | None
     coach: bool
     pace: float
+    rules: dict[str, bool | str] | None = None
+    """Every option, under house rules."""
+    start: list[int] | None = None
+    """Each seat's dice, if that is uneven."""
+
+    def load_rules(self) -> games.Rules:
+        if self.rules is None:
+            return games.load_game(self.game, self.goal, files=False)
+        return michigan.rules_from_json({"game": self.game, "rules": self.rules})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

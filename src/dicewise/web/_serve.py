@@ -5,25 +5,24 @@ import errno
 import ipaddress
 import signal
 import socket
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
 from urllib.parse import urlsplit
 
+import psutil
 import uvicorn
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath
-from dicewise._text import quoted
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath
+from dicewise._support.text import quoted
 from dicewise.web._app import create_app
 from dicewise.web._database import default_db
 from dicewise.web._limits import Limits
 from dicewise.web._lobby import Lobby
-from dicewise.web._roster import Roster
+from dicewise.web._menu import AgentMenu
 from dicewise.web._store import Store
 
-_SIOCGIFADDR = 0x8915
 # A server that listens on :: sees an IPv4 client under the last of these.
 _LOOPBACK = ["127.0.0.0/8", "::1", "::ffff:127.0.0.0/104"]
 
@@ -39,19 +38,19 @@ def serve(
 ) -> None:
     """Run the web table until it is interrupted.
 
-    Games are kept in `db`, by default in the user's data folder. `agents` are the guests that a
+    Games are kept in `db`, by default in the user's data folder. `agents` are the agents that a
     table may seat, as `FILE.py:NAME` or `soar:FILE.soar`. `public_url` is where friends reach the
     server, if that is a proxy or a name. Once it is listening, `ready` is called with its address
     on this machine, and that for friends or None. Port 0 picks a free port.
     """
     public_url = public_url and _origin(public_url)
-    roster = Roster(agents)
+    menu = AgentMenu(agents)
     with (
         contextlib.ExitStack() as signals,
         listen(host, port) as listener,
         contextlib.closing(Store(default_db() if db is None else db)) as store,
     ):
-        server = Server(Lobby(store, roster, Limits()), listener, host, public_url, ready)
+        server = Server(Lobby(store, menu, Limits()), listener, host, public_url, ready)
         signals.enter_context(_stopping(server))
         server.run([listener])
 
@@ -144,18 +143,14 @@ def _url(host: str, port: int) -> str:
 
 def _network_address() -> str | None:
     """This machine's address on its network, if it has one."""
-    found = []
-    if sys.platform == "linux":  # There, the machine's own name often resolves to loopback.
-        import fcntl
-
-        for _, interface in socket.if_nameindex():
-            with contextlib.suppress(OSError), socket.socket() as probe:
-                answer = fcntl.ioctl(probe, _SIOCGIFADDR, interface.encode().ljust(40, b"\0"))
-                found.append(socket.inet_ntoa(answer[20:24]))
-    else:
-        with contextlib.suppress(OSError):
-            found = socket.gethostbyname_ex(socket.gethostname())[2]
-    return next((text for text in found if not ipaddress.ip_address(text).is_loopback), None)
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = (
+        ipaddress.ip_address(address.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in up and address.family == socket.AF_INET
+    )
+    return next((str(a) for a in found if not (a.is_loopback or a.is_link_local)), None)
 
 
 def _origin(url: str) -> str:

@@ -11,7 +11,7 @@ from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from dicewise._files import StrPath
+from dicewise._support.files import StrPath
 from dicewise.web._database import open_database
 from dicewise.web._seats import Seat, Setup
 

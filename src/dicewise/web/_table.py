@@ -12,13 +12,13 @@ from collections import deque
 from dataclasses import replace
 from typing import Any
 
-from dicewise._errors import DicewiseError
-from dicewise._text import printable
-from dicewise.web._crew import Agency, Crew
+from dicewise._support.errors import DicewiseError
+from dicewise._support.text import printable
+from dicewise.web._agents import AgentPool, SeatedAgents
+from dicewise.web._game import WebGame
 from dicewise.web._limits import Limits, RefusedError
-from dicewise.web._play import Play
+from dicewise.web._menu import about, family, title
 from dicewise.web._presence import Presence
-from dicewise.web._roster import family, title
 from dicewise.web._seats import Seat, digest, distinct
 from dicewise.web._store import Json, Store, StoredGame
 
@@ -27,21 +27,22 @@ _log = logging.getLogger("dicewise")
 _RETRY_SECONDS = 30
 
 
-class Table:
+class LiveTable:
     def __init__(
-        self, game: StoredGame, log: list[Json], store: Store, agency: Agency, limits: Limits
+        self, game: StoredGame, log: list[Json], store: Store, pool: AgentPool, limits: Limits
     ) -> None:
         self.id, self.setup, self.seats = game.id, game.setup, game.seats
         self.rematch = game.rematch
-        self.play: Play = family(game.setup.game).restore(game.setup, log)
+        self.play: WebGame = family(game.setup).restore(game.setup, log)
+        self.about = about(game.setup)
         self.version = len(log) - 1
         self.presence = Presence(len(self.seats), limits)
         self.lock = asyncio.Lock()
         self.host = next(number for number, seat in enumerate(self.seats) if seat.person)
-        self._store, self._agency, self._limits = store, agency, limits
-        self._crew = Crew(agency, game.setup)
+        self._store, self._pool, self._limits = store, pool, limits
+        self._agents = SeatedAgents(pool, game.setup)
         self._changed = time.monotonic()
-        self._unseen: deque[Play] = deque()  # Moments that the agents have yet to look at.
+        self._unseen: deque[WebGame] = deque()  # Moments that the agents have yet to look at.
         self._task: asyncio.Task[None] | None = None
         self._failed: dict[int, float] = {}  # When the agent in each seat last failed to start.
         self._shown_abandoned: list[int] = []
@@ -57,7 +58,7 @@ class Table:
 
     @property
     def busy(self) -> bool:
-        return self._task is not None or bool(self._crew) or self.lock.locked()
+        return self._task is not None or bool(self._agents) or self.lock.locked()
 
     def seat_of(self, token: str) -> int | None:
         held = digest(token)
@@ -66,7 +67,7 @@ class Table:
     def view(self, seat: int) -> Json:
         return {
             "id": self.id,
-            "game": self.setup.game,
+            **self.about,
             "version": self.version,
             "seat": seat,
             **self.play.view(seat, self.names, started=self.started),
@@ -143,7 +144,7 @@ class Table:
                 raise RefusedError(403, "Only the host can hand another seat to an agent.")
             if asker != number and not self._abandoned(number):
                 raise RefusedError(409, f"{self.names[number]} is still at the table.")
-            self._agency.check_room([agent])
+            self._pool.check_room([agent])
             seat = replace(self.seats[number], agent=agent)
             if not seat.person:
                 seat = replace(seat, name=distinct(title(agent), self.names))
@@ -164,7 +165,7 @@ class Table:
 
     def wake(self) -> None:
         """Set the agents going, if there are any and they are not at it already."""
-        if self.started and (self._crew or any(seat.agent for seat in self.seats)):
+        if self.started and (self._agents or any(seat.agent for seat in self.seats)):
             self._unseen.append(self.play)
             self._task = self._task or asyncio.create_task(self._run_agents())
 
@@ -177,12 +178,12 @@ class Table:
             return
         if turn is not None and self.seats[turn].agent:
             self.wake()  # It failed to start, or its move could not be stored.
-        elif self._crew and time.monotonic() - self._changed > self._limits.idle_seconds:
+        elif self._agents and time.monotonic() - self._changed > self._limits.idle_seconds:
             self._task = asyncio.create_task(self._run_agents(dismiss=True))
 
     async def close(self) -> None:
         if self._task is None:
-            await self._crew.dismiss()
+            await self._agents.dismiss()
         else:
             self._task.cancel()  # A child process that is still thinking ends with the server.
 
@@ -222,25 +223,25 @@ class Table:
     async def _run_agents(self, dismiss: bool = False) -> None:
         try:
             if dismiss:
-                await self._crew.dismiss()
+                await self._agents.dismiss()
             while self._unseen:
                 play = self._unseen.popleft()
                 await self._attend(play)
                 if play.winner is not None:
-                    await self._crew.dismiss()
+                    await self._agents.dismiss()
         except Exception:
             _log.exception("The agents at table %s stopped, and will be tried again.", self.id)
             self._unseen.clear()
         finally:
             self._task = None
 
-    async def _attend(self, play: Play) -> None:
+    async def _attend(self, play: WebGame) -> None:
         """Show the agents one moment of the game, and play the one on turn."""
         seats = self.seats
         if play.winner is None:
             for number, seat in enumerate(seats):
                 await self._seat_agent(play, number, seat.agent)
-        move = await self._crew.consult(play, len(seats))
+        move = await self._agents.consult(play, len(seats))
         if move is None or play is not self.play:
             return
         # Once every person is out, nobody need wait: a page replays the rest at its own pace.
@@ -251,11 +252,11 @@ class Table:
             if play is self.play and seats is self.seats:
                 await self._commit(move)
 
-    async def _seat_agent(self, play: Play, number: int, agent: str | None) -> None:
+    async def _seat_agent(self, play: WebGame, number: int, agent: str | None) -> None:
         if time.monotonic() - self._failed.get(number, -_RETRY_SECONDS) < _RETRY_SECONDS:
             return
         try:
-            await self._crew.seat(play, number, agent)
+            await self._agents.seat(play, number, agent)
         except (DicewiseError, RefusedError) as error:
             if number not in self._failed:
                 _log.warning("Table %s cannot seat %s: %s", self.id, agent, printable(str(error)))

@@ -6,8 +6,7 @@ import pprint
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from dicewise import InputError
 from dicewise.pig.grading import grade

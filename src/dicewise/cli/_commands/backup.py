@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dicewise._text import plural
+from dicewise._support.text import plural
 from dicewise.cli._options import Database, Json
 from dicewise.cli._output import print_json, say
 

@@ -1,5 +1,6 @@
 """`dicewise equilibrium`"""
 
+import zipfile
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -7,13 +8,12 @@ from typing import Annotated
 
 import typer
 
-from dicewise._errors import InputError
-from dicewise._outputs import Holding, check_outputs
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import InputError
+from dicewise._support.outputs import FileKind, check_outputs
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import deliver
-from dicewise.michigan._rules import RULE_SETS
+from dicewise.michigan import RULE_SETS, USUAL_DICE, load_rules
 
 
 class Exacts(StrEnum):
@@ -27,7 +27,8 @@ def command(
     game: Annotated[
         str,
         typer.Argument(
-            metavar="GAME", help="michigan, michigan-full, openspiel, or a file from --out."
+            metavar="GAME",
+            help=f"{', '.join(RULE_SETS)}, a rules file, openspiel, or a file from --out.",
         ),
     ] = "michigan",
     dice: Annotated[
@@ -68,34 +69,28 @@ def command(
     json: Json = False,
 ) -> None:
     """Solve a small round of liar's dice to equilibrium, and show the strategy."""
-    from dicewise.training import equilibrium
-    from dicewise.training.equilibrium._solution import OPENSPIEL, read_moves
-    from dicewise.training.equilibrium._solve import ITERATIONS
+    from dicewise import equilibrium
+    from dicewise.equilibrium import ITERATIONS, OPENSPIEL, read_moves
 
     name, moves = game.strip().lower(), read_moves(",".join(after or ()))
     table = {"--dice": dice, "--exact": exact, "--starting-dice": starting_dice}
     table |= {"--shipped": shipped or None}
     effort = {"--target": target, "--iterations": iterations}
-    check_outputs((), [game], own={Holding.ROUND: out})
+    check_outputs((), [game], own={FileKind.ROUND: out})
 
     wanted: equilibrium.Endgame | str = name
-    if name in RULE_SETS:
-        left = exact or Exacts.BOTH
+    if name != OPENSPIEL and not (name.endswith(".npz") or zipfile.is_zipfile(game)):
+        rules, left = load_rules(game), exact or Exacts.BOTH
+        if rules.exact != "once":
+            _refuse({"--exact": exact}, f"is for an exact that can be spent: {rules.name} has none")
         wanted = equilibrium.Endgame(
             dice=dice or (1, 1),
             exact=(left in ("both", "opener"), left in ("both", "responder")),
-            starting_dice=5 if starting_dice is None else starting_dice,
-            rules=name,
+            starting_dice=USUAL_DICE if starting_dice is None else starting_dice,
+            rules=rules,
         )
-    elif name != OPENSPIEL and not Path(game).exists():
-        names = [*RULE_SETS, OPENSPIEL]
-        raise InputError(
-            f"There is no game or file called {quoted(game)}.{suggestion(name, names)} "
-            f"Choose {listing([*names, 'a file saved with --out'])}."
-        )
-
     if isinstance(wanted, str):
-        _refuse(table, "is only for a round of the Michigan game that is yet to be solved")
+        _refuse(table, "is only for a round of a rule set that is yet to be solved")
     if isinstance(wanted, str) and name != OPENSPIEL:
         _refuse(effort, "has no effect on a saved solution")
         solution = equilibrium.load_solution(game)

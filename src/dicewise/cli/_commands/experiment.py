@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dicewise._outputs import check_outputs
+from dicewise._support.outputs import check_outputs
 from dicewise.cli._options import Json, Seed
 from dicewise.cli._output import print_result, progress
 from dicewise.cli._results import deliver, so_far
@@ -30,7 +30,7 @@ def command(
     from dicewise.pig.learning import run_experiment
 
     if plot:
-        from dicewise._figures import check_figure_path
+        from dicewise._support.figures import check_figure_path
 
         check_figure_path(plot)
         check_outputs([plot])

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from dicewise._errors import InputError
-from dicewise._outputs import check_outputs
+from dicewise._support.errors import InputError
+from dicewise._support.outputs import check_outputs
 from dicewise.cli._options import Json, MemoryLimit, PigGame
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import FileToSave, deliver, so_far
-from dicewise.pig.policies._function import TIME_LIMIT
+from dicewise.pig.policies import TIME_LIMIT
 
 _option = partial(typer.Option, rich_help_panel="A class")
 
@@ -78,9 +78,7 @@ def command(
     Without --goal, a hold table's size is the goal. A Python file runs with your rights.
     """
     from dicewise.pig import grading
-    from dicewise.pig.grading._folder import work_in
-    from dicewise.pig.grading._gradebook import check_gradebook_path
-    from dicewise.pig.grading._hand_ins import is_a_class
+    from dicewise.pig.grading import check_gradebook_path, is_a_class, work_in
 
     outputs = {"--out": out, "--gradebook": gradebook, "--upload": upload, "--feedback": feedback}
     if policy == "optimal" or not policy or not is_a_class(Path(policy)):

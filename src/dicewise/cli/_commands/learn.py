@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dicewise._outputs import Holding, check_outputs
+from dicewise._support.outputs import FileKind, check_outputs
 from dicewise.cli._options import Goal, Json, PigGame, Seed
 from dicewise.cli._output import print_result, progress
 from dicewise.cli._results import deliver, so_far
@@ -55,9 +55,9 @@ def command(
     """
     from dicewise.pig.learning import learn
 
-    check_outputs([curve, plot], [game], own={Holding.POLICY: out})
+    check_outputs([curve, plot], [game], own={FileKind.POLICY: out})
     if plot:
-        from dicewise._figures import check_figure_path
+        from dicewise._support.figures import check_figure_path
 
         check_figure_path(plot)
     with progress("Learning") as report:

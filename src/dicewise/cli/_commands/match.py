@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from dicewise._errors import InputError
-from dicewise.agents._guest import MOVE_SECONDS
+from dicewise._support.errors import InputError
+from dicewise.agents import MOVE_SECONDS
 from dicewise.cli import _arena
-from dicewise.cli._options import Goal, Json, MemoryLimit, MoveSeconds, Seed
+from dicewise.cli._options import Dice, Goal, Json, MemoryLimit, MoveSeconds, Seed, dice_in
 
 _TEST = "Sequential test"
 
@@ -24,7 +24,7 @@ def command(
         typer.Option(metavar="N", help="Games to play: 1,000, or with --sprt at most 100,000."),
     ] = None,
     rules: _arena.Rules = "michigan",
-    dice: _arena.Dice = None,
+    dice: Dice = None,
     goal: Goal = None,
     seed: Seed = None,
     move_seconds: MoveSeconds = MOVE_SECONDS,
@@ -65,7 +65,7 @@ def command(
         games=games,
         sprt=Sprt(**given) if sprt else None,
         rules=rules,
-        dice=dice,
+        dice=dice_in(dice),
         goal=goal,
         seed=seed,
         jobs=jobs,

@@ -7,14 +7,24 @@ from typing import Annotated
 
 import typer
 
-from dicewise._errors import InputError, UnreadableMoveError
-from dicewise._text import plural, quoted
+from dicewise._support.errors import InputError, UnreadableMoveError
+from dicewise._support.text import plural, quoted
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json
-from dicewise.michigan import Bid, bid_odds, parse_bid
-from dicewise.michigan._refusals import _why_not_push
-from dicewise.michigan._rules import MAX_DICE, MAX_PLAYERS, Dice, count_matching
-from dicewise.michigan._words import faces_phrase
+from dicewise.michigan import (
+    MAX_DICE,
+    MAX_PLAYERS,
+    RULE_SETS,
+    Bid,
+    Dice,
+    Rules,
+    bid_odds,
+    count_matching,
+    faces_phrase,
+    load_rules,
+    parse_bid,
+    why_not_push,
+)
 
 _MOST_IN_PLAY = MAX_PLAYERS * MAX_DICE
 
@@ -34,20 +44,27 @@ def command(
         str, typer.Option(metavar="FACES", help="Every pushed die, yours and the others'.")
     ] = "",
     special: Annotated[
-        bool, typer.Option("--special", help="A special round: ones are not wild.")
+        bool, typer.Option("--special", "--palifico", help="A round in which ones are not wild.")
     ] = False,
+    game: Annotated[
+        str,
+        typer.Option("--rules", metavar="NAME", help=f"{', '.join(RULE_SETS)} or a rules file."),
+    ] = "michigan",
     json: Json = False,
 ) -> None:
     """Give the exact chance that a bid is true, and that it is exact."""
-    bid, own, shown = _bid(words), _faces(cup, "--cup"), _faces(pushed, "--pushed")
+    rules = load_rules(game)
+    bid, own, shown = _bid(words, rules), _faces(cup, "--cup"), _faces(pushed, "--pushed")
     _check_sizes(own, shown, unseen)
+    if shown and not rules.push:
+        raise InputError(f"No dice are pushed in {rules.name}. Leave out --pushed.")
     seen = shown + own
     if bid.push:
-        if reason := _why_not_push(own, bid.push):
+        if reason := why_not_push(rules, own, bid.push):
             raise InputError(reason)
         seen, unseen = shown + bid.push, unseen + len(own) - len(bid.push)
-    odds = bid_odds(bid, seen, unseen, wild=not special)
-    matching = count_matching(seen, bid.face, wild=not special)
+    odds = bid_odds(bid, seen, unseen, wild=rules.wild(special))
+    matching = count_matching(seen, bid.face, rules.wild(special))
     if json:
         print_json(
             {
@@ -61,16 +78,16 @@ def command(
             }
         )
         return
-    print(f"Bid:    {bid}")
+    print(f"Bid:    {bid.said(rules.words)}")
     print(f"Seen:   {faces_phrase(seen) or 'nothing'} ({matching} matching)")
     print(f"Unseen: {plural(unseen, 'die', 'dice')}{', with your re-roll' if bid.push else ''}")
     print(f"True:   {_chance(odds.true)}")
     print(f"Exact:  {_chance(odds.exact)}")
 
 
-def _bid(words: list[str]) -> Bid:
+def _bid(words: list[str], rules: Rules) -> Bid:
     try:
-        bid = parse_bid(" ".join(words))
+        bid = parse_bid(" ".join(words), rules)
     except UnreadableMoveError:
         raise InputError(
             f"{quoted(' '.join(words))} is not a bid. Give a count and a face, and write dice "

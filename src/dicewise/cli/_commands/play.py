@@ -8,21 +8,18 @@ from typing import Annotated
 
 import typer
 
-from dicewise import load_agent, michigan
-from dicewise._errors import InputError
-from dicewise._seeds import draw_seed
-from dicewise._text import listing, quoted
-from dicewise.agents import Agent
-from dicewise.agents._guest import MOVE_SECONDS
-from dicewise.agents._referee import dismiss
-from dicewise.cli._options import Goal, MemoryLimit, MoveSeconds, Seed
-from dicewise.cli._records import AnyRecord, SavedGame, find_game, own_seat
+from dicewise import games, load_agent, michigan
+from dicewise._support.errors import InputError
+from dicewise._support.seeds import draw_seed
+from dicewise._support.text import listing, quoted
+from dicewise.agents import MOVE_SECONDS, Agent, check_rules, dismiss
+from dicewise.cli._options import Dice, Goal, MemoryLimit, MoveSeconds, Seed, dice_in
+from dicewise.cli._records import SavedGame, find_game, own_seat
 from dicewise.cli._terminal.michigan_game import play_michigan
 from dicewise.cli._terminal.pig_game import play_pig
 from dicewise.cli._terminal.screen import Quit, Screen
 from dicewise.cli._terminal.seating import (
     DEFAULT_AGENT,
-    GAMES,
     new_game,
     resumed_opponents,
     unfinished_game,
@@ -32,7 +29,7 @@ from dicewise.cli._terminal.seating import (
 def command(
     game: Annotated[
         str | None,
-        typer.Argument(metavar="[GAME]", help=f"{', '.join(GAMES)} or a Pig rules file."),
+        typer.Argument(metavar="[GAME]", help=f"{', '.join(games.GAMES)} or a rules file."),
     ] = None,
     against: Annotated[
         list[str] | None,
@@ -42,7 +39,7 @@ def command(
         ),
     ] = None,
     rules: Annotated[str | None, typer.Option(metavar="NAME", help="The same as GAME.")] = None,
-    dice: Annotated[int | None, typer.Option(metavar="N", help="Dice each, 1 to 6 (5).")] = None,
+    dice: Dice = None,
     goal: Goal = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Add the game to this record, move by move.")
@@ -54,18 +51,22 @@ def command(
     move_seconds: MoveSeconds = MOVE_SECONDS,
     memory_limit: MemoryLimit = None,
 ) -> None:
-    """Play the Michigan game, Piglet or Pig in the terminal."""
+    """Play liar's dice, Perudo, Piglet or Pig in the terminal."""
     specs = [*(against or [])]
-    if game is None and len(specs) > 1 and specs[-1].lower() in GAMES:
+    if (
+        game is None
+        and len(specs) > 1
+        and (games.named_game(specs[-1]) or specs[-1].lower().endswith(".toml"))
+    ):
         game = specs.pop()
     if game and rules and game.lower() != rules.lower():
         raise InputError(f"Choose one game: {quoted(game)} or --rules {quoted(rules)}.")
     seed = draw_seed() if seed is None else seed
     last = find_game(resume)[1] if resume else None
     if last:
-        start = unfinished_game(last, game or rules, dice, goal)
+        start = unfinished_game(last, game or rules, dice_in(dice), goal)
     else:
-        start = new_game(game or rules or "michigan", specs, dice, goal, seed)
+        start = new_game(game or rules or "michigan", specs, dice_in(dice), goal, seed)
     you = own_seat(start)
     specs = resumed_opponents(start, you, specs) if resume else specs
     path = record or resume
@@ -76,8 +77,9 @@ def command(
         with ExitStack() as leaving:
             agents: list[Agent | None] = []
             leaving.callback(dismiss, agents)
-            for spec in specs or [DEFAULT_AGENT]:
+            for spec in specs or [DEFAULT_AGENT] * (len(start.players) - 1):
                 agents.append(load_agent(spec, move_seconds=move_seconds))
+            check_rules(agents, start.rules)
             agents.insert(you, None)
             table = michigan.Game.resume(start, michigan.SeededDice(seed))
             with _sitting(screen, table.record, you, saved, seed) as save:
@@ -95,8 +97,8 @@ def command(
 
 @contextmanager
 def _sitting(
-    screen: Screen, start: AnyRecord, you: int, saved: SavedGame | None, seed: int
-) -> Iterator[Callable[[AnyRecord], None]]:
+    screen: Screen, start: games.Record, you: int, saved: SavedGame | None, seed: int
+) -> Iterator[Callable[[games.Record], None]]:
     """Greet the player, yield the way to save, and see them off however they leave."""
     others = listing((name for seat, name in enumerate(start.players) if seat != you), "and")
     screen.line(f"You play {start.rules.name} against {others}.", style="bold")

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicewise._errors import InputError
-from dicewise._outputs import check_outputs
-from dicewise._seeds import draw_seed
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import InputError
+from dicewise._support.outputs import check_outputs
+from dicewise._support.seeds import draw_seed
+from dicewise._support.text import listing, quoted, suggestion
 from dicewise.cli._options import Goal, Json, MemoryLimit, PigGame, Seed
 from dicewise.cli._output import print_json, progress, say
 
@@ -76,7 +76,7 @@ def command(
             raise InputError(f"{option} is for {users}, not {figure}.")
     if figure == "mistakes" and policy is None:
         raise InputError("Say whose mistakes to draw: --policy POLICY.")
-    from dicewise._figures import check_figure_path
+    from dicewise._support.figures import check_figure_path
     from dicewise.pig import plots
 
     check_figure_path(out)
@@ -100,8 +100,7 @@ def _learning(
     title: str | None,
 ) -> "Figure":
     from dicewise.pig import load_rules, plots
-    from dicewise.pig.learning import learn, read_curve
-    from dicewise.pig.learning._settings import SAMPLING
+    from dicewise.pig.learning import SAMPLING, learn, read_curve
 
     rules = load_rules(game, goal)
     if curves:

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from dicewise import michigan
-from dicewise._json_lines import read_games
-from dicewise._text import listing
+from dicewise import games, michigan
+from dicewise._support.json_lines import read_games
+from dicewise._support.text import listing
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json
-from dicewise.cli._records import AnyRecord, any_record, pick_game
+from dicewise.cli._records import pick_game
 from dicewise.cli._terminal.michigan_board import Board
 from dicewise.cli._terminal.pig_game import retell_pig
 from dicewise.cli._terminal.screen import Screen
@@ -26,28 +26,28 @@ def command(
 ) -> None:
     """Tell the games in a record, checking every move against the rules."""
     if game:
-        games: Iterable[tuple[int, AnyRecord]] = [pick_game(file, game, any_record)]
+        found: Iterable[tuple[int, games.Record]] = [pick_game(file, game, games.record_from_json)]
     else:
-        games = enumerate(read_games(file, any_record), 1)
+        found = enumerate(read_games(file, games.record_from_json), 1)
     if as_json:
-        print_json([_ending(record) for _, record in games])
+        print_json([_ending(record) for _, record in found])
         return
     screen = Screen()
-    for number, record in games:
+    for number, record in found:
         _tell(screen, number, record)
 
 
-def _tell(screen: Screen, number: int, record: AnyRecord) -> None:
+def _tell(screen: Screen, number: int, record: games.Record) -> None:
     players = listing(record.players, "and")
     screen.line(f"Game {number}: {players} play {record.rules.name}.", style="bold")
     if isinstance(record, michigan.Record):
-        Board(screen, record.players).retell(record)
+        Board(screen, record.rules, record.players).retell(record)
     else:
         retell_pig(screen, record)
     screen.line()
 
 
-def _ending(record: AnyRecord) -> dict[str, Any]:
+def _ending(record: games.Record) -> dict[str, Any]:
     state = record.replay()
     if isinstance(state, michigan.State):
         legal = state.legal.to_json() if state.legal else None

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from dicewise._errors import InputError
-from dicewise._text import listing, quoted
+from dicewise import games
+from dicewise._support.errors import InputError
+from dicewise._support.text import listing, quoted
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json
-from dicewise.cli._records import AnyRecord, any_record, own_seat, pick_game
+from dicewise.cli._records import own_seat, pick_game
 
 
 def command(
@@ -28,7 +29,7 @@ def command(
     from dicewise.cli._terminal.review import show_review
     from dicewise.coach import review
 
-    number, record = pick_game(file, game, any_record)
+    number, record = pick_game(file, game, games.record_from_json)
     result = review(record, own_seat(record) if seat is None else _seat(record, seat))
     if as_json:
         print_json(result.to_json())
@@ -36,7 +37,7 @@ def command(
         show_review(result, record, number)
 
 
-def _seat(record: AnyRecord, wanted: str) -> int:
+def _seat(record: games.Record, wanted: str) -> int:
     named = [
         seat for seat, name in enumerate(record.players) if name.casefold() == wanted.casefold()
     ]

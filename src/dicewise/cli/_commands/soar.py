@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dicewise._errors import DicewiseError, InputError
-from dicewise._files import write_text
-from dicewise._opened import watching
-from dicewise._outputs import Holding, check_outputs
-from dicewise._roster import agent_files
-from dicewise._seeds import draw_seed
-from dicewise.agents._guest import MOVE_SECONDS
+from dicewise._support.errors import DicewiseError, InputError
+from dicewise._support.files import write_text
+from dicewise._support.opened import watching
+from dicewise._support.outputs import FileKind, check_outputs
+from dicewise._support.seeds import draw_seed
+from dicewise._support.text import quoted
+from dicewise.agents import MOVE_SECONDS, parse_agent
 from dicewise.cli._options import Json, MemoryLimit, MoveSeconds, Seed
 from dicewise.cli._output import print_json, print_result, progress, say
 from dicewise.cli._records import pick_game
@@ -113,10 +113,9 @@ def debug(
     memory_limit: MemoryLimit = None,
 ) -> None:
     """Stop an agent at a move of a record, and open a port for the Soar debugger."""
-    from dicewise.soar import _inspect
-    from dicewise.soar._setup import Address
+    from dicewise.soar import Address, RecordedTurn, serve_debugger
 
-    moment = _inspect.Moment.of(_record(file, game), round, move, seat)
+    moment = RecordedTurn.of(_record(file, game), round, move, seat)
     seed = draw_seed() if seed is None else seed
     notice = (
         f"Soar is listening on port {port} of {host}. Whoever can reach it can "
@@ -126,7 +125,7 @@ def debug(
     )
     with _load(agent) as player:
         try:
-            _inspect.debug(player, moment, Address(host, port), seed, ready=lambda: say(notice))
+            serve_debugger(player, moment, Address(host, port), seed, ready=lambda: say(notice))
         except KeyboardInterrupt:
             say("The port is closed.")
 
@@ -148,7 +147,9 @@ def train(
         list[str] | None,
         typer.Option(metavar="COMMAND", help="A Soar command for tests only. May be repeated."),
     ] = None,
-    rules: Annotated[str, typer.Option(metavar="NAME", help="Or michigan-full.")] = "michigan",
+    rules: Annotated[
+        str, typer.Option(metavar="NAME", help="A rule set, or a rules file.")
+    ] = "michigan",
     dice: Annotated[int, typer.Option(metavar="N", help="Each player's dice.")] = 5,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the learned rules, for load=FILE.")
@@ -165,12 +166,13 @@ def train(
     """Train with Soar's reinforcement learning, and test with it frozen."""
     from dicewise import soar
 
-    check_inputs = partial(check_outputs, [csv, chart], own={Holding.LEARNED: out})
+    check_inputs = partial(check_outputs, [csv, chart], own={FileKind.LEARNED: out})
+    check_inputs([rules])
     check_inputs(
-        [path for spec in (_in_full(agent), *(against or ())) for path in agent_files(spec)]
+        [path for spec in (_in_full(agent), *(against or ())) for path in parse_agent(spec).files()]
     )
     if chart:
-        from dicewise._figures import check_figure_path, save_figure
+        from dicewise._support.figures import check_figure_path, save_figure
 
         check_figure_path(chart)
     # Files that are there stay whole until the training is.
@@ -224,7 +226,7 @@ def copy(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new folder for the rules.")],
 ) -> None:
     """Copy the bundled agent's rules, to read and to extend."""
-    from dicewise.soar._setup import BUNDLED
+    from dicewise.soar import BUNDLED
 
     try:
         shutil.copytree(BUNDLED.parent, folder, copy_function=shutil.copyfile)
@@ -234,9 +236,12 @@ def copy(
 
 
 def _load(spec: str, move_seconds: float = MOVE_SECONDS) -> "SoarAgent":
-    from dicewise.soar._spec import agent_from_spec
+    from dicewise.soar import SoarSpec
 
-    return agent_from_spec(_in_full(spec), move_seconds=move_seconds)
+    parsed = parse_agent(_in_full(spec))
+    if not isinstance(parsed, SoarSpec):
+        raise InputError(f"Name a Soar agent as soar or soar:FILE.soar, not {quoted(spec)}.")
+    return parsed.load(move_seconds)
 
 
 def _in_full(spec: str) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicewise import pig
-from dicewise._outputs import check_outputs
+from dicewise._support.outputs import check_outputs
 from dicewise.cli._options import Goal, Json, PigGame
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import deliver
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
     from dicewise.pig import Solution
-    from dicewise.pig._equations import State
 
 
 def command(
@@ -46,9 +45,7 @@ def command(
 
     Row i, column j is the smallest turn total at which to hold, on a score of i against j.
     """
-    from dicewise.pig._equations import equation_lines, value_lines
-    from dicewise.pig._solution import check_values_goal
-    from dicewise.pig._table_file import check_table_path
+    from dicewise.pig import check_table_path, check_values_goal, equation_lines, value_lines
 
     rules = pig.load_rules(game, goal)
     if out:
@@ -88,8 +85,8 @@ def command(
     deliver([(out, solution.save)], show)
 
 
-def _rows(values: "dict[State, float | Fraction]") -> list[dict[str, object]]:
-    from dicewise.pig._equations import fraction_text
+def _rows(values: "dict[tuple[int, int, int], float | Fraction]") -> list[dict[str, object]]:
+    from dicewise.pig import fraction_text
 
     return [
         {"score": i, "opponent": j, "turn_total": k, "win": float(win)}
@@ -100,7 +97,7 @@ def _rows(values: "dict[State, float | Fraction]") -> list[dict[str, object]]:
 
 def _print_table(solution: "Solution") -> None:
     """Print the table, or a sample if it would wrap on the screen."""
-    from dicewise.pig._table_file import sampled_text, table_text
+    from dicewise.pig import sampled_text, table_text
 
     text, columns = table_text(solution.hold), shutil.get_terminal_size().columns
     if not sys.stdout.isatty() or len(text.partition("\n")[0]) <= columns:

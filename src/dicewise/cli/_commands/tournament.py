@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from dicewise.agents._guest import MOVE_SECONDS
+from dicewise.agents import MOVE_SECONDS
 from dicewise.cli import _arena
-from dicewise.cli._options import Goal, Json, MemoryLimit, MoveSeconds, Seed
+from dicewise.cli._options import Dice, Goal, Json, MemoryLimit, MoveSeconds, Seed, dice_in
 
 
 def command(
@@ -15,7 +15,7 @@ def command(
     games: Annotated[int, typer.Option(metavar="N", help="Games at each table.")] = 200,
     seats: Annotated[int, typer.Option(metavar="N", help="Players at each table.")] = 2,
     rules: _arena.Rules = "michigan",
-    dice: _arena.Dice = None,
+    dice: Dice = None,
     goal: Goal = None,
     seed: Seed = None,
     move_seconds: MoveSeconds = MOVE_SECONDS,
@@ -38,7 +38,7 @@ def command(
         games=games,
         seats=seats,
         rules=rules,
-        dice=dice,
+        dice=dice_in(dice),
         goal=goal,
         seed=seed,
         jobs=jobs,

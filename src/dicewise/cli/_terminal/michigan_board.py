@@ -1,23 +1,37 @@
-"""Drawing the Michigan table: cups, pushed dice, moves and showdowns."""
+"""Drawing a table of liar's dice: cups, pushed dice, moves and showdowns."""
 
 from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from dicewise._text import listing, printable, shorten
+from dicewise._support.text import listing, printable, shorten
 from dicewise.cli._terminal.screen import Screen
-from dicewise.michigan import Action, Bid, Record, Showdown, State, Table, View
-from dicewise.michigan._rules import Dice, counts_towards
-from dicewise.michigan._story import Narrator
+from dicewise.michigan import (
+    Action,
+    Bid,
+    Commentary,
+    Dice,
+    Exact,
+    Move,
+    Record,
+    Rules,
+    Showdown,
+    State,
+    Table,
+    View,
+    counts_towards,
+)
 
 
 class Board:
     """Shows one game, to the player in seat `you` or to an onlooker."""
 
-    def __init__(self, screen: Screen, names: Sequence[str], you: int | None = None) -> None:
+    def __init__(
+        self, screen: Screen, rules: Rules, names: Sequence[str], you: int | None = None
+    ) -> None:
         self.screen = screen
-        self.narrator = Narrator([shorten(printable(name), 30) for name in names], you)
+        self.narrator = Commentary([shorten(printable(name), 30) for name in names], you, rules)
         self._width = max(cell_len(self.narrator.name(seat)) for seat in range(len(names)))
 
     def open_round(self, table: Table) -> None:
@@ -38,11 +52,13 @@ class Board:
             note = Text(f"  ({', '.join(notes)})" if notes else "", style="dim")
             self._row(seat, cup, _dice(view.pushed[seat], style="bold"), note)
         if view.history:
-            moves = ", ".join(f"{a.move} ({self.narrator.name(a.seat)})" for a in view.history)
+            moves = ", ".join(
+                f"{self._said(a.move)} ({self.narrator.name(a.seat)})" for a in view.history
+            )
             self.screen.line(Text("This round: ", style="dim"), moves)
         self.screen.line(Text("You may: ", style="dim"), self._choices(view))
 
-    def showdown(self, showdown: Showdown, starting_dice: int) -> None:
+    def showdown(self, showdown: Showdown) -> None:
         if claim := showdown.claim:
             self.screen.line()
             for seat in (seat for seat, count in enumerate(showdown.dice) if count):
@@ -52,9 +68,9 @@ class Board:
                 )
             self.screen.line("  * counts", style="dim")
             self.screen.line(self.narrator.finding(showdown))
-        lost = showdown.loser is not None and showdown.loser == self.narrator.you
-        outcome = self.narrator.outcome(showdown, starting_dice)
-        self.screen.line(outcome, style="bold red" if lost else "bold")
+        you = self.narrator.you
+        lost = you is not None and showdown.dice_after[you] < showdown.dice[you]
+        self.screen.line(self.narrator.outcome(showdown), style="bold red" if lost else "bold")
 
     def retell(self, record: Record) -> None:
         """A whole record, with every cup open."""
@@ -78,7 +94,7 @@ class Board:
                 self._row(seat, _dice(after.cups[seat]), Text())
         elif after.turn is None:
             self.move(after.showdowns[-1].call, state.history)
-            self.showdown(after.showdowns[-1], state.starting_dice)
+            self.showdown(after.showdowns[-1])
         else:
             self.move(after.history[-1], state.history)
             if after.pushed != state.pushed:
@@ -98,14 +114,20 @@ class Board:
         if legal.bids:
             lowest = legal.bids[0]
             more = "more of that face" if view.fixed_face else "higher"
-            bid = f"bid {lowest} ({lowest.count} {lowest.face}) or {more}"
-            choices.append(bid if view.bid else "open with any bid, such as '2 4' for two fours")
+            bid = f"bid {self._said(lowest)} ({lowest.count} {lowest.face}) or {more}"
+            but = "" if any(b.face == 1 for b in legal.bids) else f" but {view.rules.words.ones}"
+            opening = f"open with any bid{but}, such as '2 4' for two fours"
+            choices.append(bid if view.bid else opening)
         if legal.can_push:
             choices.append("push dice with a bid")
         claims = [self.narrator.claim(seat, view.history) for seat in legal.challenge]
         if claims:
-            choices.append(f"challenge {listing(claims)}")
-        return "; ".join(choices + ["pass"] * legal.can_pass + ["call exact"] * legal.can_exact)
+            choices.append(f"{view.rules.words.to_challenge} {listing(claims)}")
+        exact = self.narrator.choice(Exact(), view.history)
+        return "; ".join(choices + ["pass"] * legal.can_pass + [exact] * legal.can_exact)
+
+    def _said(self, move: Move) -> str:
+        return move.said(self.narrator.rules.words) if isinstance(move, Bid) else str(move)
 
 
 def _dice(dice: Dice, style: str = "") -> Text:
@@ -127,5 +149,5 @@ def _counts(showdown: Showdown, claim: Action, seat: int) -> Callable[[int], boo
     """Which of a seat's dice decide the claim."""
     if isinstance(claim.move, Bid):
         face = claim.move.face
-        return lambda die: counts_towards(die, face, wild=not showdown.special)
+        return lambda die: counts_towards(die, face, showdown.wild)
     return lambda die: seat == claim.seat

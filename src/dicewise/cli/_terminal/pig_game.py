@@ -4,13 +4,13 @@ from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING
 
-from dicewise._errors import UnreadableMoveError
-from dicewise._seeds import derive_seed
-from dicewise._text import listing, plural, quoted, suggestion
+from dicewise._support.errors import UnreadableMoveError
+from dicewise._support.narrator import Narrator
+from dicewise._support.seeds import derive_seed
+from dicewise._support.text import listing, plural, quoted, suggestion
 from dicewise.cli._terminal.screen import Screen
-from dicewise.michigan._story import Narrator
-from dicewise.pig import Outcome, Rules, State
-from dicewise.pig._record import Record
+from dicewise.games import Player, referee
+from dicewise.pig import Game, Outcome, Record, Rules, State
 
 if TYPE_CHECKING:
     from dicewise.pig.policies import Policy
@@ -29,23 +29,25 @@ def play_pig(
 ) -> None:
     """Play on from where the record stops, until the game is over or `Quit` is raised."""
     narrator = Narrator(record.players, you)
-    state = record.replay()
-    _open_turn(screen, narrator, state)
-    while state.winner is None:
-        save(record)
-        if not state.can_roll:
-            rolls = False
-        elif state.turn == you:
-            rolls = _your_choice(screen, state)
-        else:
-            rolls = opponent.rolls(*state.position)
-            screen.pause(0.4)
-        # Keyed by the move's number, so that a resumed game goes on as the seed would have it.
-        dice = Random(derive_seed(seed, "roll", len(record.moves)))
-        move = state.rules.draw(dice) if rolls else None
-        record = record.then(move)
-        state = _tell_move(screen, narrator, state, move)
+    # Keyed by the move's number, so that a resumed game goes on as the seed would have it.
+    game = Game(record, lambda game: Random(derive_seed(seed, "roll", len(game.moves))))
+    players: list[Player[State, bool]] = [opponent, opponent]
+    players[you] = _Person(screen)
+    _open_turn(screen, narrator, game.state)
     save(record)
+    for turn in referee(game, players):
+        save(game.record)
+        if turn.seat != you:
+            screen.pause(0.4)
+        _tell_move(screen, narrator, turn.view, turn.result)
+
+
+class _Person:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+
+    def act(self, view: State) -> bool:
+        return view.can_roll and _your_choice(self._screen, view)
 
 
 def retell_pig(screen: Screen, record: Record) -> None:

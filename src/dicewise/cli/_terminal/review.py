@@ -2,17 +2,16 @@
 
 from rich.text import Text
 
-from dicewise._text import plural
-from dicewise.cli._records import AnyRecord
+from dicewise import games
+from dicewise._support.text import plural
 from dicewise.cli._terminal.screen import Screen
-from dicewise.coach import GradedMove, Review
-from dicewise.coach._hint import GRADES, percent
+from dicewise.coach import GRADES, GradedMove, Review, percent
 
 _ROWS, _COLUMNS = 8, 64
 _STYLES = {"blunder": "bold red", "mistake": "red", "inaccuracy": "yellow", "best": "green"}
 
 
-def show_review(review: Review, record: AnyRecord, number: int) -> None:
+def show_review(review: Review, record: games.Record, number: int) -> None:
     screen = Screen()
     name = record.players[review.seat]
     screen.line(

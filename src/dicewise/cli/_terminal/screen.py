@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from dicewise._errors import InputError
-from dicewise._text import printable
+from dicewise._support.errors import InputError
+from dicewise._support.text import printable
 from dicewise.cli._output import console
 
 _T = TypeVar("_T")

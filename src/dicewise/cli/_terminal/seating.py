@@ -4,45 +4,37 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from dicewise import michigan, pig
-from dicewise._errors import InputError
-from dicewise._json_lines import GameText
-from dicewise._roster import BUILT_IN
-from dicewise._text import listing, plural, quoted, suggestion
-from dicewise.cli._records import AnyRecord, any_record
-from dicewise.michigan._rules import MAX_PLAYERS, RULE_SETS
-from dicewise.michigan._story import YOU
-from dicewise.pig._record import Record as PigRecord
+from dicewise import games, michigan, pig
+from dicewise._support.errors import InputError
+from dicewise._support.json_lines import GameText
+from dicewise._support.narrator import YOU
+from dicewise._support.text import plural, quoted
+from dicewise.agents import BUILT_IN
+from dicewise.michigan import MAX_PLAYERS, USUAL_DICE, Start
 
 DEFAULT_AGENT = "champion"
-GAMES = (*RULE_SETS, *pig.GAMES)
 
 
 def new_game(
-    game: str, specs: list[str], dice: int | None, goal: int | None, seed: int
-) -> AnyRecord:
-    name = game.strip().lower()
-    if name in RULE_SETS:
-        if goal is not None:
-            raise InputError("--goal is for Pig games. The Michigan game takes --dice.")
+    game: str, specs: list[str], dice: Start | None, goal: int | None, seed: int
+) -> games.Record:
+    if game.strip().lower() in BUILT_IN and not Path(game).is_file():
+        raise InputError(
+            f"There is no game called {quoted(game)}. To play that agent: --against {game}."
+        )
+    rules = games.load_game(game, goal)
+    if isinstance(rules, michigan.Rules):
         if len(specs) >= MAX_PLAYERS:
             raise InputError(f"--against takes up to {MAX_PLAYERS - 1} agents, not {len(specs)}.")
-        players = (YOU, *_names(specs or [DEFAULT_AGENT]))
-        source = michigan.SeededDice(seed)
-        return michigan.Game(
-            players, dice=5 if dice is None else dice, rules=name, source=source
-        ).record
-    if name not in pig.GAMES and not Path(game).suffix and not Path(game).exists():
-        offer = f" To play that agent: --against {name}." if name in BUILT_IN else ""
-        raise InputError(
-            f"There is no game called {quoted(game)}.{offer or suggestion(name, GAMES)} "
-            f"Choose {listing([*GAMES, 'a Pig rules file'])}."
-        )
+        others = 1 if dice is None or isinstance(dice, int) else len(dice) - 1
+        players = (YOU, *_names(specs or [DEFAULT_AGENT] * others))
+        dice, source = USUAL_DICE if dice is None else dice, michigan.SeededDice(seed)
+        return michigan.Game(players, dice=dice, rules=rules, source=source).record
     if dice is not None:
-        raise InputError("--dice is for the Michigan game. A Pig game takes --goal.")
+        raise InputError("--dice is for liar's dice. A Pig game takes --goal.")
     if len(specs) > 1:
         raise InputError(f"A Pig game has one opponent, not {len(specs)}.")
-    return PigRecord(pig.load_rules(game, goal), (YOU, specs[0] if specs else "optimal"))
+    return pig.Record(rules, (YOU, specs[0] if specs else "optimal"))
 
 
 def _names(specs: Sequence[str]) -> list[str]:
@@ -55,19 +47,24 @@ def _names(specs: Sequence[str]) -> list[str]:
 
 
 def unfinished_game(
-    last: GameText, game: str | None, dice: int | None, goal: int | None
-) -> AnyRecord:
-    path, record = last.path, last.parse(any_record)
-    size = (record.dice, None) if isinstance(record, michigan.Record) else (None, record.rules.goal)
-    given = zip((game and game.lower(), dice, goal), (record.rules.name, *size), strict=True)
-    if any(asked not in (None, kept) for asked, kept in given):
+    last: GameText, game: str | None, dice: Start | None, goal: int | None
+) -> games.Record:
+    path, record = last.path, last.parse(games.record_from_json)
+    rules = record.rules
+    start = record.start or record.dice if isinstance(record, michigan.Record) else None
+    own_goal = rules.goal if isinstance(rules, pig.Rules) else None
+    is_same = (
+        game in (None, rules.name)
+        or games.load_game(str(game), usual_goal=lambda: own_goal) == rules
+    )
+    if not is_same or dice not in (None, start) or goal not in (None, own_goal):
         raise InputError("A resumed game keeps its rules. Leave out GAME, --dice and --goal.")
     if record.replay().winner is not None:
         raise InputError(f"The last game in {path} is over. To see it: dicewise replay {path}")
     return record
 
 
-def resumed_opponents(record: AnyRecord, you: int, specs: list[str]) -> list[str]:
+def resumed_opponents(record: games.Record, you: int, specs: list[str]) -> list[str]:
     """Who takes the other seats of a resumed game. A record may name no file to be run."""
     names = [name for seat, name in enumerate(record.players) if seat != you]
     if specs:
@@ -75,7 +72,7 @@ def resumed_opponents(record: AnyRecord, you: int, specs: list[str]) -> list[str
             seats = plural(len(names), "opponent")
             raise InputError(f"That game has {seats}, and --against names {len(specs)}.")
         return specs
-    michigan_names = "|".join([*BUILT_IN, "soar"])
+    michigan_names = "|".join(BUILT_IN)
     pig_names = r"optimal|keep-pace|hold-at-\d+"
     built_in = michigan_names if isinstance(record, michigan.Record) else pig_names
     for name in names:

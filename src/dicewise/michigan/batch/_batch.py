@@ -1,18 +1,21 @@
 """Many games at once, as arrays."""
 
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dicewise._errors import IllegalMoveError, InputError
-from dicewise._seeds import derive_seed, draw_seed
-from dicewise.michigan import Rules
-from dicewise.michigan._rules import check_table_size, rule_set
+from dicewise._support.errors import IllegalMoveError, InputError
+from dicewise._support.seeds import derive_seed, draw_seed
+from dicewise.michigan._faces import USUAL_DICE, Start, dice_by_seat
+from dicewise.michigan._house_rules import AnyRules, load_rules
 from dicewise.michigan.batch import _kernels
-from dicewise.michigan.batch._compiled import new_games
 from dicewise.michigan.batch._encoding import Encoding
-from dicewise.michigan.batch._position import NOBODY, faces_of
+from dicewise.michigan.batch.compiled import new_games
+from dicewise.michigan.batch.position import NOBODY, faces_of
 
 MAX_GAMES = 10_000_000
 
@@ -40,7 +43,7 @@ class Turns:
 
 
 class Batch:
-    """Full Michigan games that step together. A game that ends is replaced at once by a new one.
+    """Whole games that step together. A game that ends is replaced at once by a new one.
 
     Each game has a generator of its own, so a seed gives the same games on any number of cores.
     """
@@ -50,31 +53,51 @@ class Batch:
         games: int,
         *,
         players: int = 2,
-        dice: int = 5,
-        rules: str | Rules = "michigan",
+        dice: Start = USUAL_DICE,
+        rules: AnyRules = "michigan",
         seed: int | None = None,
     ) -> None:
-        check_table_size(players, dice)
+        self.start = dice_by_seat(players, dice)
         if not 1 <= games <= MAX_GAMES:
             raise InputError(f"A batch holds 1 to {MAX_GAMES:,} games, not {games:,}.")
         self.seed = draw_seed() if seed is None else seed
-        self.rules = rule_set(rules)
-        self.encoding = Encoding(players=players, dice=dice)
+        self.rules = load_rules(rules)
+        self.encoding = Encoding(players=players, dice=max(self.start))
         self._games = new_games(games, players, dice, self.rules, derive_seed(self.seed, "batch"))
 
     def __len__(self) -> int:
         return len(self._games)
 
+    def __getitem__(self, rows: NDArray[np.intp]) -> "Batch":
+        """A copy of some of the games, to step by themselves and then be put back."""
+        part = copy(self)
+        part._games = self._games.take(rows)
+        return part
+
+    def __setitem__(self, rows: NDArray[np.intp], part: "Batch") -> None:
+        self._games[rows] = part._games
+
+    def restart(self, rows: NDArray[np.intp], seeds: Iterable[int]) -> None:
+        """Put a new game in each of these rows, whose dice depend on its own seed alone."""
+        streams = np.array([derive_seed(seed, "game") for seed in seeds], np.uint64)
+        self._games[rows] = new_games(len(rows), len(self.start), self.start, self.rules, streams)
+
     def __repr__(self) -> str:
+        dice = self.start if len(set(self.start)) > 1 else self.encoding.dice
         return (
-            f"Batch({len(self)}, players={self.encoding.players}, dice={self.encoding.dice}, "
+            f"Batch({len(self)}, players={self.encoding.players}, dice={dice}, "
             f"rules={self.rules.name!r}, seed={self.seed})"
         )
+
+    @property
+    def seats(self) -> NDArray[np.int8]:
+        """The seat on turn in each game."""
+        return np.array(self._games["turn"])
 
     def turns(self) -> Turns:
         """The decisions that are waiting. Nothing is played, so nothing is paid."""
         turns = self._blank_turns()
-        turns.seat[:], turns.winner[:] = self._games["turn"], NOBODY
+        turns.seat[:], turns.winner[:], turns.reward[:] = self._games["turn"], NOBODY, 0
         _kernels.describe(
             self._games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
         )
@@ -88,7 +111,7 @@ class Batch:
         moves = self._numbers(moves, "moves")
         pushes = np.zeros_like(moves) if pushes is None else self._numbers(pushes, "pushes")
         row = _kernels.first_illegal(self._games, moves, pushes)
-        if row != NOBODY:
+        if row < len(self):
             raise IllegalMoveError(
                 f"In game {row}, the masks do not allow move {moves[row]} with push {pushes[row]}."
             )
@@ -135,12 +158,24 @@ class Batch:
         return np.ascontiguousarray(array, np.int64)
 
     def _blank_turns(self) -> Turns:
+        """In one block of memory. Several would go back to the system, and fault in each step."""
         games, encoding = len(self), self.encoding
+        widths = (
+            4 * encoding.players,
+            1,
+            1,
+            encoding.observation_size,
+            encoding.moves,
+            encoding.pushes,
+        )
+        ends = [games * end for end in accumulate(widths, initial=0)]
+        block = np.empty(ends[-1], np.int8)
+        reward, seat, winner, observation, moves, pushes = (block[a:b] for a, b in pairwise(ends))
         return Turns(
-            seat=np.empty(games, np.int8),
-            observation=np.empty((games, encoding.observation_size), np.int8),
-            move_mask=np.zeros((games, encoding.moves), np.bool_),
-            push_mask=np.zeros((games, encoding.pushes), np.bool_),
-            reward=np.zeros((games, encoding.players), np.float32),
-            winner=np.empty(games, np.int8),
+            seat=seat,
+            observation=observation.reshape(games, -1),
+            move_mask=moves.view(np.bool_).reshape(games, -1),
+            push_mask=pushes.view(np.bool_).reshape(games, -1),
+            reward=reward.view(np.float32).reshape(games, -1),
+            winner=winner,
         )

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import IllegalMoveError, InputError
+from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
-from dicewise.michigan._rules import check_table_size
+from dicewise.michigan._faces import dice_by_seat
 from dicewise.michigan.batch import _kernels
 from dicewise.michigan.batch._numbering import (
     CHALLENGE,
@@ -17,7 +17,7 @@ from dicewise.michigan.batch._numbering import (
     FORFEIT,
     PASS,
 )
-from dicewise.michigan.batch._position import POSITION, position_of
+from dicewise.michigan.batch.position import POSITION, position_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,7 +28,7 @@ class Encoding:
     dice: int = 5
 
     def __post_init__(self) -> None:
-        check_table_size(self.players, self.dice)
+        dice_by_seat(self.players, self.dice)
 
     @property
     def moves(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.pig._answers._answer import Answer
 from dicewise.pig._choices import Floats
 

@@ -1,19 +1,23 @@
 """An answer as Python data: lists, arrays, dicts or a DataFrame."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from dicewise._errors import InputError
-from dicewise._text import quoted
+from dicewise._support.errors import InputError
+from dicewise._support.text import quoted
 from dicewise.pig._answers._answer import FORMAT, Answer, Reading, choice_in
 from dicewise.pig._answers._labels import Axis, arrange, axis_of, is_numbering
 from dicewise.pig._answers._table_text import Row, check_table
 
+TextReader = Callable[[str, int], Reading]
 
-def read_data(data: Any) -> Reading:
+
+def read_data(data: Any, read_text: TextReader | None = None) -> Reading:
+    """A DataFrame that lists states is given to `read_text`, as CSV."""
     try:
-        return _read(data)
+        return _read(data, read_text)
     except InputError:
         raise
     except (TypeError, ValueError, LookupError, OverflowError, RecursionError):
@@ -23,20 +27,18 @@ def read_data(data: Any) -> Reading:
         ) from None
 
 
-def _read(data: Any) -> Reading:
+def _read(data: Any, read_text: TextReader | None) -> Reading:
     if isinstance(data, Mapping):
-        return _from_mapping(data)
+        return _from_mapping(data, read_text)
     if not hasattr(data, "to_numpy"):
         return Reading.of([_from_nested(data)])
-    if len(data) > len(data.columns) + 1:  # A state a line.
-        from dicewise.pig._answers._text import read_answers
-
-        return read_answers(data.to_csv(index=data.index.nlevels > 1), len(data))
+    if read_text and len(data) > len(data.columns) + 1:  # A state a line.
+        return read_text(data.to_csv(index=data.index.nlevels > 1), len(data))
     rows, columns = (axis_of(list(axis), str(axis.name or "")) for axis in data.axes)
     return Reading.of([_from_rows(data.to_numpy().tolist(), rows, columns)])
 
 
-def _from_mapping(data: Mapping[Any, Any]) -> Reading:
+def _from_mapping(data: Mapping[Any, Any], read_text: TextReader | None) -> Reading:
     from dicewise.pig._answers._states import from_mapping, is_state
 
     if "format" in data and data["format"] != FORMAT:
@@ -58,7 +60,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> Reading:
     reading = Reading()  # Several answers, by goal or by name.
     for part in data.values():
         if isinstance(part, Mapping | list | tuple) or hasattr(part, "shape"):
-            reading.attempt(read_data, part)
+            reading.attempt(partial(read_data, read_text=read_text), part)
     reading.faults.append('a policy in JSON has a list of rows under "hold", or is just that list.')
     return reading.or_refuse()
 

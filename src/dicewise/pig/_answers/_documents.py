@@ -9,10 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from dicewise._child import Child
-from dicewise._errors import ChildError, InputError
-from dicewise._extras import require_extra
-from dicewise._files import MEGABYTE, read_text
+from dicewise._support.child import Child
+from dicewise._support.errors import ChildError, InputError
+from dicewise._support.extras import require_extra
+from dicewise._support.files import MEGABYTE, read_text
 
 MAX_MEGABYTES = 30
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from dicewise._errors import InputError
-from dicewise._files import MEGABYTE, read_text
+from dicewise._support.errors import InputError
+from dicewise._support.files import MEGABYTE, read_text
 from dicewise.pig._answers._answer import Reading
 from dicewise.pig._answers._data import read_data
 from dicewise.pig._answers._documents import KINDS, MAX_MEGABYTES, document_text

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from dicewise._errors import InputError
-from dicewise._text import quoted
+from dicewise._support.errors import InputError
+from dicewise._support.text import quoted
 
 Player = Literal["own", "opponent"]
 

@@ -10,11 +10,11 @@ from contextlib import closing, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dicewise._child import Child
-from dicewise._errors import ChildError, InputError
-from dicewise._files import MEGABYTE
-from dicewise._seeds import seed_globals
-from dicewise._usercode import describe_error
+from dicewise._support.child import Child
+from dicewise._support.errors import ChildError, InputError
+from dicewise._support.files import MEGABYTE
+from dicewise._support.seeds import seed_globals
+from dicewise._support.usercode import describe_error
 from dicewise.pig._answers._answer import Reading
 from dicewise.pig._answers._data import read_data
 from dicewise.pig._answers._documents import MAX_MEGABYTES

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.pig._answers._answer import HOLD_WORDS, ROLL_WORDS, Answer, choice_in
 from dicewise.pig._answers._arrays import HOLD, ROLL, answer_of, check_size
 from dicewise.pig._answers._columns import cells_of

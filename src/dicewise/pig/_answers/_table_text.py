@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from dicewise._errors import InputError
-from dicewise._text import plural, quoted
+from dicewise._support.errors import InputError
+from dicewise._support.text import plural, quoted
 from dicewise.pig._answers._labels import (
     Axis,
     arrange,

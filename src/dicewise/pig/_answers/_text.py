@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.pig._answers._answer import Answer, Reading
 from dicewise.pig._answers._columns import with_state_first
 from dicewise.pig._answers._data import read_data

@@ -16,8 +16,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dicewise._errors import InputError
-from dicewise._jit import jit
+from dicewise._support.errors import InputError
+from dicewise._support.jit import jit
 from dicewise.pig.grading._turn import LOSE, WIN, Floats, Turns
 
 _LEAST_PROGRESS = 1e-280

@@ -8,76 +8,23 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, astuple, dataclass, field, fields
+from dataclasses import asdict, astuple, dataclass, fields
 from datetime import datetime
 from pathlib import Path
 
-from dicewise._errors import InputError
-from dicewise._extras import require_extra
-from dicewise._files import StrPath, check_writable, open_text, replacing, write_text
-from dicewise._text import listing, plural, printable, shorten, spreadsheet_text
-from dicewise.pig.grading._owners import System
+from dicewise._support.errors import InputError
+from dicewise._support.extras import require_extra
+from dicewise._support.files import StrPath, check_writable, open_text, replacing, write_text
+from dicewise._support.tables import text_table
+from dicewise._support.text import listing, plural, printable, shorten, spreadsheet_text
+from dicewise.pig.grading._pages import write_pages
 from dicewise.pig.grading._points import Marking
+from dicewise.pig.grading._rows import STUDENT_COLUMNS, Student, Submission
 
 Rows = Iterable[Sequence[object]]
 
-_STUDENT_COLUMNS = (
-    "student",
-    "id",
-    "file",
-    "loss",
-    "wrong_cells",
-    "points",
-    "feedback",
-    "error",
-    "late",
-)
 _CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _MOODLE_COLUMNS = ("Identifier", "Full name", "Grade", "Last modified (grade)", "Feedback comments")
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Submission:
-    """One file at one goal: its figures, or else the `error` that kept it from being graded.
-
-    A file that is no answer, beside one that is, has a `note` instead.
-    """
-
-    file: str
-    goal: int | None = None
-    first: float | None = None
-    second: float | None = None
-    best_response_first: float | None = None
-    best_response_second: float | None = None
-    loss: float | None = None
-    wrong_cells: int | None = None
-    costliest_mistake: str | None = None
-    error: str | None = None
-    note: str | None = None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Student:
-    """Over all the class's goals: the largest `loss`, and the sum of `wrong_cells`.
-
-    `reports` are the whole grades of the files that counted.
-    """
-
-    student: str
-    id: str | None = None
-    file: str | None = None
-    loss: float | None = None
-    wrong_cells: int | None = None
-    points: float | None = None
-    feedback: str = ""
-    error: str | None = None
-    late: bool = False
-    slips: tuple[str, ...] = ()
-    system: System | None = None
-    reports: tuple[str, ...] = field(default=(), repr=False)
-
-    def to_json(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in (*_STUDENT_COLUMNS, "slips")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +48,11 @@ class Gradebook:
     def save_students(self, path: StrPath) -> None:
         """A row for each student: in Excel's format if the name ends in .xlsx, or else as CSV."""
         check_gradebook_path(path)
-        rows = [[getattr(row, name) for name in _STUDENT_COLUMNS] for row in self.students]
+        rows = [[getattr(row, name) for name in STUDENT_COLUMNS] for row in self.students]
         if Path(path).suffix.lower() == ".xlsx":
-            _write_excel(path, _STUDENT_COLUMNS, rows)
+            _write_excel(path, STUDENT_COLUMNS, rows)
         else:
-            _write_csv(path, _csv(_STUDENT_COLUMNS, rows))
+            _write_csv(path, _csv(STUDENT_COLUMNS, rows))
 
     def save_upload(self, path: StrPath, assignment: str | None = None) -> None:
         """The CSV that Canvas's gradebook imports, or Moodle's grading worksheet.
@@ -130,9 +77,7 @@ class Gradebook:
 
     def save_feedback(self, folder: StrPath) -> None:
         """A web page for each student, and `class-summary.html`."""
-        from dicewise.pig.grading._pages import write_pages
-
-        write_pages(self, Path(folder))
+        write_pages(self.students, self.marking, self.summary(), Path(folder))
 
     def summary(self) -> str:
         """The class as a whole."""
@@ -155,13 +100,15 @@ class Gradebook:
 
     def roll_call(self) -> str:
         """A line for each student."""
-        names = [shorten(printable(row.student), 30) for row in self.students]
-        width = max(map(len, names), default=0)
-        return "\n".join(
-            f"{name:{width}}  {'' if row.points is None else f'{row.points:g}':>6}  "
-            + printable(row.error or shorten(row.feedback, 200))
-            for name, row in zip(names, self.students, strict=True)
+        rows = (
+            (
+                shorten(printable(r.student), 30),
+                "" if r.points is None else f"{r.points:g}",
+                r.error or shorten(r.feedback, 200),
+            )
+            for r in self.students
         )
+        return text_table(rows, left={0, 2})
 
     def to_json(self) -> dict[str, object]:
         return {

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from dicewise._errors import InputError
-from dicewise._files import MEGABYTE
+from dicewise._support.errors import InputError
+from dicewise._support.files import MEGABYTE
 
 MAX_FILES = 10_000
 MAX_INNER_FILES = 2000

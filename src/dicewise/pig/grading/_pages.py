@@ -1,13 +1,15 @@
 """Feedback as web pages: one for each student, about them alone, and one for the class."""
 
 import re
+from collections.abc import Iterable
 from html import escape
 from itertools import count
 from pathlib import Path
 
-from dicewise._files import write_text, writing_to
-from dicewise._text import printable
-from dicewise.pig.grading._gradebook import Gradebook, Student
+from dicewise._support.files import write_text, writing_to
+from dicewise._support.text import printable
+from dicewise.pig.grading._points import Marking
+from dicewise.pig.grading._rows import Student
 
 SUMMARY = "class-summary.html"
 
@@ -21,35 +23,35 @@ th, td { padding: 0.3rem 0.7rem; }
 """
 
 
-def write_pages(book: Gradebook, folder: Path) -> None:
+def write_pages(students: Iterable[Student], marking: Marking, summary: str, folder: Path) -> None:
     with writing_to(folder):
         folder.mkdir(exist_ok=True)
     taken, rows = {SUMMARY}, []
-    for student in book.students:
+    for student in students:
         stem = (
             "-".join(re.findall(r"\w+", f"{student.student[:50]} {student.id or ''}"[:70].lower()))
             or "student"
         )
         names = (f"{stem}{f'-{n}' * (n > 1)}.html" for n in count(1))
         taken.add(name := next(name for name in names if name not in taken))
-        write_text(folder / name, _page(student.student, _feedback(student, book)))
+        write_text(folder / name, _page(student.student, _feedback(student, marking)))
         cells = student.id, student.points, student.wrong_cells, student.error or student.feedback
         rows.append(
             f'<tr><td><a href="{name}">{_text(student.student)}</a>'
             + "".join(f"<td>{_text(cell)}" for cell in cells)
         )
     head = "<tr><th>student<th>id<th>points<th>wrong cells<th>feedback"
-    body = "".join(f"<p>{_text(line)}</p>" for line in book.summary().split("\n"))
+    body = "".join(f"<p>{_text(line)}</p>" for line in summary.split("\n"))
     write_text(folder / SUMMARY, _page("The class", f"{body}<table>{head}{''.join(rows)}</table>"))
 
 
-def _feedback(student: Student, book: Gradebook) -> str:
+def _feedback(student: Student, marking: Marking) -> str:
     mark = (
         "Not graded"
         if student.points is None
-        else f"{student.points:g} of {book.marking.points:g} points"
+        else f"{student.points:g} of {marking.points:g} points"
     )
-    lines = student.feedback, student.error, f"Marks: {book.marking}"
+    lines = student.feedback, student.error, f"Marks: {marking}"
     return (
         f"<h2>{mark}</h2>"
         + "".join(f"<p>{_text(line)}</p>" for line in dict.fromkeys(lines) if line)

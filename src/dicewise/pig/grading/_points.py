@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from dicewise._errors import InputError
-from dicewise._text import quoted
+from dicewise._support.errors import InputError
+from dicewise._support.text import quoted
 from dicewise.pig.grading._grade import Grade
 
 _LOSS_FOR_NO_POINTS = 0.05

@@ -1,18 +1,16 @@
 """A grade in words."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dicewise._text import plural, printable
+from dicewise._support.tables import text_table
+from dicewise._support.text import plural, printable
 from dicewise.pig._table_file import OPEN
 from dicewise.pig.grading._cells import WrongCell, as_written
+from dicewise.pig.grading._measures import Measures
 from dicewise.pig.grading._mistakes import points
 from dicewise.pig.grading._turn import Bools, Ints
-
-if TYPE_CHECKING:
-    from dicewise.pig.grading._grade import Grade
 
 MOST_GOAL_SHOWN = 20
 MOST_CELLS_LISTED = 100
@@ -23,18 +21,15 @@ def describe_loss(loss: float, wrong: Bools) -> str:
     return f"Loss against optimal play: {size}. Wrong cells: {wrong.sum():,} of {wrong.size:,}."
 
 
-def report(grade: "Grade", mistakes: int) -> str:
+def report(grade: Measures, mistakes: int) -> str:
     rows = {
         f"It beats {printable(grade.against.name)}": (grade.first, grade.second),
         "The best response beats it": grade.best_response,
     }
-    width = max(map(len, rows))
+    chances = ([label, f"{a:.4%}", f"{b:.4%}"] for label, (a, b) in rows.items())
     parts = [
         [printable(f"{grade.policy.name} at {grade.rules}")],
-        [
-            f"{'':{width}}  moving first  moving second",
-            *(f"{label:{width}}  {a:12.4%}  {b:13.4%}" for label, (a, b) in rows.items()),
-        ],
+        [text_table([["", "moving first", "moving second"], *chances])],
         [describe_loss(grade.loss, grade.wrong), *([str(grade.values)] if grade.values else [])],
         _slips(grade),
     ]
@@ -46,7 +41,7 @@ def report(grade: "Grade", mistakes: int) -> str:
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-def _slips(grade: "Grade") -> list[str]:
+def _slips(grade: Measures) -> list[str]:
     if len(grade.slips) > 1:
         return ["Any of these slips gives just this table:", *(f"- {slip}" for slip in grade.slips)]
     return [f"Likely slip: {slip}" for slip in grade.slips]
@@ -70,13 +65,14 @@ def _cells(cells: Sequence[WrongCell], verb: str) -> list[str]:
     listed = cells
     if len(cells) > MOST_CELLS_LISTED:
         listed = sorted(cells, key=lambda cell: -abs(cell.roll - cell.hold))[:10]
-    lines = [f"score  opponent  yours  right  with in hand  {verb:>4} wins  hold wins"]
+    rows: list[Sequence[object]] = [
+        ("score", "opponent", "yours", "right", "with in hand", f"{verb} wins", "hold wins")
+    ]
     for c in listed:
         digits = next((n for n in (2, 4, 6) if f"{c.roll:.{n}%}" != f"{c.hold:.{n}%}"), 2)
-        lines.append(
-            f"{c.score:5}  {c.opponent:8}  {c.given:5}  {c.right:5}  {c.turn_total:12}  "
-            f"{c.roll:9.{digits}%}  {c.hold:9.{digits}%}{'  a tie' * c.tie}"
-        )
+        chances = f"{c.roll:.{digits}%}", f"{c.hold:.{digits}%}", "a tie" * c.tie
+        rows.append((c.score, c.opponent, c.given, c.right, c.turn_total, *chances))
+    lines = [text_table(rows, left=())]
     if len(listed) < len(cells):
         lines.append(
             f"Those are the plainest of {len(cells):,} wrong cells. --json lists them all."
@@ -84,13 +80,12 @@ def _cells(cells: Sequence[WrongCell], verb: str) -> list[str]:
     return lines
 
 
-def _mistakes(grade: "Grade", count: int) -> list[str]:
+def _mistakes(grade: Measures, count: int) -> list[str]:
     found, lines = grade._mistakes, []
-    if listed := grade.mistakes(count):
+    if rows := [(points(m.cost), f"{m.visits:.3g}", m) for m in grade.mistakes(count)]:
         lines += [
             f"{plural(found.reached, 'mistake')}, the costliest first:",
-            "cost in points  times a game",
-            *(f"{points(m.cost):>14}  {m.visits:12.3g}  {m}" for m in listed),
+            text_table([("cost in points", "times a game"), *rows], left={2}),
         ]
     if found.unreached:
         lines.append(

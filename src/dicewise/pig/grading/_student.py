@@ -5,20 +5,20 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dicewise._errors import DicewiseError, InputError, MissingExtraError
-from dicewise._text import listing
+from dicewise._support.errors import DicewiseError, InputError, MissingExtraError
+from dicewise._support.text import listing
 from dicewise.pig._answers._answer import Reading
 from dicewise.pig._answers._files import read_file
 from dicewise.pig._answers._program import Outline, outline, run_program
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
 from dicewise.pig.grading._grade import Grade
-from dicewise.pig.grading._gradebook import Student, Submission
 from dicewise.pig.grading._hand_ins import HandIn, own_copy
 from dicewise.pig.grading._owners import Work, is_a_readme
 from dicewise.pig.grading._points import Marking
+from dicewise.pig.grading._rows import Student, Submission
 from dicewise.pig.policies import Policy
-from dicewise.pig.policies._function import GuestPolicy
+from dicewise.pig.policies._function import SubprocessPolicy
 from dicewise.pig.policies._load import blaming, policy_in, wrong_goal
 from dicewise.pig.policies._policy import MAX_TABLE_GOAL
 
@@ -103,7 +103,7 @@ class File:
         if program and program.function and program.goal in (None, rules.goal):
             with self._noting_errors(), self._copy() as path:
                 spec, seconds = f"{path}:{program.function}", self.assignment.time_limit
-                with closing(GuestPolicy(spec, rules, seconds, self.name)) as policy:
+                with closing(SubprocessPolicy(spec, rules, seconds, self.name)) as policy:
                     self._keep(policy, opponent)
             return
         self.run(rules.goal)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._jit import jit
+from dicewise._support.jit import jit
 from dicewise.pig._dice import Dice
 
 Floats = NDArray[np.float64]

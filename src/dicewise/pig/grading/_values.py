@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from dicewise._text import plural
+from dicewise._support.text import plural
 from dicewise.pig._answers._answer import Answer
 from dicewise.pig._solution import Solution
 from dicewise.pig._sweep import rounding_of

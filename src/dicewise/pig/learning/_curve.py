@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath, read_text, write_text
-from dicewise._text import quoted
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath, read_text, write_text
+from dicewise._support.text import quoted
 
 MAX_MEGABYTES = 5
 

@@ -8,12 +8,13 @@ from dataclasses import asdict, dataclass
 from statistics import median
 from typing import Any
 
-from dicewise._errors import InputError, Interrupted
-from dicewise._seeds import derive_seed, draw_seed
-from dicewise._text import plural
+from dicewise._support.errors import InputError, Interrupted
+from dicewise._support.seeds import derive_seed, draw_seed
+from dicewise._support.tables import text_table
+from dicewise._support.text import plural
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
-from dicewise.pig.grading._grade import best_response, loss, win_chances
+from dicewise.pig.grading._measures import best_response, loss, win_chances
 from dicewise.pig.learning._learn import Run, learn
 from dicewise.pig.learning._settings import check_steps
 from dicewise.pig.policies import load_policy
@@ -90,17 +91,18 @@ class Experiment:
             f"Piglet by self-play: {plural(len(runs), 'run')} of each kind, "
             f"{plural(runs[0].steps, 'step')} a run, seed {self.seed}",
             "",
-            f"{'':23}        optimal  median of the runs:           worst",
-            f"{'':23}  goal   tables  wrong  unvisited     loss     loss",
+        ]
+        rows: list[Sequence[object]] = [
+            ("", "", "optimal", "median", "median", "median", "worst"),
+            ("", "goal", "tables", "wrong", "unvisited", "loss", "loss"),
         ]
         for trial in self.trials:
             row = trial.summary()
-            lines.append(
-                "{name:23}  {goal:4}  {tables:>7}  {median_wrong_cells:5g}  {median_unvisited:9g}  "
-                "{median_loss:7.2g}  {worst_loss:7.2g}".format(
-                    tables=f"{row['optimal_tables']}/{len(trial.runs)}", **row
-                )
-            )
+            counts = (f"{row[name]:g}" for name in ("median_wrong_cells", "median_unvisited"))
+            losses = (f"{row[name]:.2g}" for name in ("median_loss", "worst_loss"))
+            tables = f"{row['optimal_tables']}/{len(trial.runs)}"
+            rows.append((row["name"], row["goal"], tables, *counts, *losses))
+        lines.append(text_table(rows))
         if self.exploits:
             lines += ["", "Against a weak opponent, over both seats:"]
         for exploit in self.exploits:

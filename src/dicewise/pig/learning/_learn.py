@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from dicewise._errors import DicewiseError, InputError, Interrupted
-from dicewise._files import StrPath
-from dicewise._text import listing, plural, printable
+from dicewise._support.errors import DicewiseError, InputError, Interrupted
+from dicewise._support.files import StrPath
+from dicewise._support.text import listing, plural, printable
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
-from dicewise.pig.grading._grade import loss, wrong_cells
+from dicewise.pig.grading._measures import loss, wrong_cells
 from dicewise.pig.grading._report import describe_loss
 from dicewise.pig.grading._turn import Bools, Floats, Ints
 from dicewise.pig.learning._curve import CurvePoint, write_curve

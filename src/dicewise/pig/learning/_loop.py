@@ -20,7 +20,7 @@ from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from dicewise._jit import jit
+from dicewise._support.jit import jit
 from dicewise.pig.grading._turn import Floats, Ints
 
 Q_LEARNING, SARSA, MONTE_CARLO = range(3)

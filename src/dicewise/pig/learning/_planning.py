@@ -9,7 +9,7 @@ import numpy as np
 
 from dicewise.pig._dice import dice_of
 from dicewise.pig._rules import Rules
-from dicewise.pig.grading._grade import best_reply, best_response, fingerprint
+from dicewise.pig.grading._measures import best_reply, best_response, fingerprint
 from dicewise.pig.grading._turn import LOSE, TIE, Bools, Floats, best_turns
 from dicewise.pig.policies import Policy
 from dicewise.pig.policies._built_in import HoldAt

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dicewise._seeds import derive_seed
+from dicewise._support.seeds import derive_seed
 from dicewise.pig._rules import Rules
 from dicewise.pig.grading._turn import Bools, Floats
 from dicewise.pig.learning._loop import HOLD, ROLL, new_learner, play

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from dicewise._errors import InputError
-from dicewise._seeds import draw_seed
-from dicewise._text import listing, quoted, suggestion
+from dicewise._support.errors import InputError
+from dicewise._support.seeds import draw_seed
+from dicewise._support.text import listing, quoted, suggestion
 from dicewise.pig._rules import Rules, whole_number
 
 SAMPLING = ("q-learning", "sarsa", "monte-carlo")

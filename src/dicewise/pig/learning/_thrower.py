@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise._jit import jit
+from dicewise._support.jit import jit
 from dicewise.pig._rules import Rules
 from dicewise.pig.learning._loop import BUST, WIPE
 

@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dicewise._errors import InputError
-from dicewise._figures import BLUE, COLOURS, drawing, plain_label
-from dicewise._files import StrPath
+from dicewise._support.errors import InputError
+from dicewise._support.figures import BLUE, COLOURS, drawing, plain_label
+from dicewise._support.files import StrPath
 from dicewise.pig._answers._data import read_data
 from dicewise.pig._dice import dice_of
 from dicewise.pig._equations import State

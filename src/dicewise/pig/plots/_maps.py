@@ -9,9 +9,9 @@ from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import PercentFormatter
 
-from dicewise._figures import BLUE, ORANGE, drawing, plain_label
+from dicewise._support.figures import BLUE, ORANGE, drawing, plain_label
 from dicewise.pig.grading import Grade
-from dicewise.pig.grading._grade import duel
+from dicewise.pig.grading._measures import duel
 from dicewise.pig.grading._mistakes import points
 from dicewise.pig.grading._turn import WIN, Ints
 from dicewise.pig.plots._parts import (

@@ -11,10 +11,10 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from dicewise._errors import InputError
-from dicewise._figures import plain_label, plain_text
-from dicewise._files import StrPath
-from dicewise._text import printable
+from dicewise._support.errors import InputError
+from dicewise._support.figures import plain_label, plain_text
+from dicewise._support.files import StrPath
+from dicewise._support.text import printable
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
 from dicewise.pig.policies._built_in import Optimal, optimal_for

@@ -8,9 +8,9 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from dicewise._figures import COLOUR_MAP, drawing
+from dicewise._support.figures import COLOUR_MAP, drawing
 from dicewise.pig._dice import dice_of
-from dicewise.pig.grading._grade import duel
+from dicewise.pig.grading._measures import duel
 from dicewise.pig.grading._turn import Bools, reach_in_turn
 from dicewise.pig.plots._parts import (
     Game,

@@ -1,6 +1,5 @@
 """Ways to play a Pig game: built-in rules of thumb, hold tables, saved policies and functions."""
 
-from dicewise.pig.policies._load import load_policy, table_goal
-from dicewise.pig.policies._policy import Policy
+import lazy_loader
 
-__all__ = ["Policy", "load_policy", "table_goal"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -17,7 +17,7 @@ def policy_of(name: str, rules: Rules, answer: Answer) -> Policy:
     if answer.table is not None:
         policy = HoldTable(name, rules, answer.table)
         if answer.runs:
-            policy = DecisionTable(name, rules, roll_again(policy, answer.runs))
+            policy = DecisionTable(name, rules, roll_again(rules, policy.rows(), answer.runs))
     else:
         rolls = _greedy(rules, answer) if answer.rolls is None else answer.rolls == 1
         policy = DecisionTable(name, rules, rolls)

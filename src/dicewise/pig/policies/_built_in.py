@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from dicewise._errors import InputError
+from dicewise._support.errors import InputError
 from dicewise.pig._games import GAMES
 from dicewise.pig._rules import Rules
 from dicewise.pig.policies._policy import Policy

@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from dicewise._child import Child
-from dicewise._errors import ChildError, InputError
-from dicewise._seeds import seed_globals
-from dicewise._snapshot import snapshot
-from dicewise._text import quoted
-from dicewise._usercode import describe_error, load_code, own_modules, split_spec, unload
+from dicewise._support.child import Child
+from dicewise._support.errors import ChildError, InputError
+from dicewise._support.seeds import seed_globals
+from dicewise._support.snapshot import snapshot
+from dicewise._support.text import quoted
+from dicewise._support.usercode import describe_error, load_code, own_modules, split_spec, unload
 from dicewise.pig._answers._answer import choice_in
 from dicewise.pig._rules import Rules
 from dicewise.pig.policies._policy import Policy
@@ -129,7 +129,7 @@ class FunctionPolicy(_Asked):
         return self._interview.ask_all(self.rules.goal)
 
 
-class GuestPolicy(_Asked):
+class SubprocessPolicy(_Asked):
     """FILE.py:NAME, run in a child process, where it can crash, loop or print without harm.
 
     With `name`, it goes by that, and works in the file's folder rather than the caller's.
@@ -194,7 +194,7 @@ class GuestPolicy(_Asked):
         try:
             if self._child is None:
                 self._child = Child(
-                    _Host,
+                    _InChild,
                     self.name,
                     self._spec,
                     self.rules.goal,
@@ -207,7 +207,7 @@ class GuestPolicy(_Asked):
             raise InputError(f"{self.name} {error}.") from None
 
 
-class _Host(_Interview):
+class _InChild(_Interview):
     """The child's side."""
 
     def __init__(self, name: str, spec: str, goal: int) -> None:

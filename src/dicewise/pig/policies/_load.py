@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dicewise._errors import InputError, MissingExtraError
-from dicewise._files import StrPath, user_path
-from dicewise._text import listing, quoted, suggestion
-from dicewise._usercode import names_code
+from dicewise._support.errors import InputError, MissingExtraError
+from dicewise._support.files import StrPath, user_path
+from dicewise._support.text import listing, quoted, suggestion
+from dicewise._support.usercode import names_code
 from dicewise.pig._answers._answer import Reading
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import MAX_GOAL, Rules
 from dicewise.pig.policies._answered import policy_of
 from dicewise.pig.policies._built_in import DecisionTable, HoldAt, KeepPace, Optimal
-from dicewise.pig.policies._function import TIME_LIMIT, Function, FunctionPolicy, GuestPolicy
+from dicewise.pig.policies._function import TIME_LIMIT, Function, FunctionPolicy, SubprocessPolicy
 from dicewise.pig.policies._policy import Policy
 
 PolicySpec = StrPath | Policy | Function | Iterable[Any]
@@ -90,7 +90,7 @@ def _policy(spec: PolicySpec, rules: Rules, time_limit: float) -> Policy:
         return _NAMED[word](rules)
     if found := _HOLD_AT.fullmatch(word):
         return HoldAt(rules, int(found[1]))
-    return GuestPolicy(str(spec), rules, time_limit)
+    return SubprocessPolicy(str(spec), rules, time_limit)
 
 
 def _in_full(spec: PolicySpec) -> tuple[PolicySpec, int | None]:
@@ -129,11 +129,12 @@ def read(
     from dicewise.pig._answers._data import read_data
     from dicewise.pig._answers._files import read_file
     from dicewise.pig._answers._program import run_program
+    from dicewise.pig._answers._text import read_answers
 
     name = name_of(spec)
     if not isinstance(spec, str | os.PathLike):
         with blaming(name):
-            return read_data(spec)
+            return read_data(spec, read_answers)
     if not os.path.lexists(path := user_path(name)):
         choices = ["optimal", "hold-at-N", "keep-pace", "FILE.py:NAME", "the path of a hold table"]
         raise InputError(

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from dicewise._errors import InputError
-from dicewise._files import StrPath, write_text
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath, write_text
 from dicewise.pig._rules import Rules
+from dicewise.pig._state import State
+from dicewise.pig.policies._saved import policy_to_json
 
 if TYPE_CHECKING:
     import numpy as np
@@ -39,6 +41,10 @@ class Policy(ABC):
         if not self.rules.can_roll(score, turn_total):
             return False
         return not self.rules.can_hold(turn_total) or self._chooses(score, opponent, turn_total)
+
+    def act(self, view: State) -> bool:
+        """`rolls`, as a referee asks for it."""
+        return self.rolls(*view.position)
 
     def new_game(self, seed: int) -> None:  # noqa: B027 - most policies have nothing to do
         """Seed a user's function that draws random numbers, so that a game repeats."""
@@ -81,9 +87,7 @@ class Policy(ABC):
 
     def save(self, path: StrPath) -> None:
         """Write the whole policy as JSON, which `load_policy` reads back."""
-        from dicewise.pig.policies._saved import policy_to_json
-
-        write_text(path, policy_to_json(self))
+        write_text(path, policy_to_json(self.rules, self.rows()))
 
     @abstractmethod
     def _chooses(self, score: int, opponent: int, turn_total: int) -> bool:

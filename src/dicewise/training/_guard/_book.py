@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise.agents._guard._keys import ANGLES, GROUPS, Keys
-from dicewise.agents._guard._tables import MOST_ROWS, STEP, Tables
-from dicewise.agents._neural._features import Floats
-from dicewise.agents._neural._menu import PER_FACE
-from dicewise.michigan.batch._compiled import compiled, kernel
+from dicewise.champion.guard import ANGLES, GROUPS, MOST_ROWS, STEP, Keys, Tables
+from dicewise.champion.network import PER_FACE, Floats
+from dicewise.michigan.batch.compiled import compiled, kernel
 from dicewise.training._guard._lanes import LANES, Lanes, fetch, load, over_root, store
 
 SLOTS = 2 * MOST_ROWS

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise._seeds import derive_seed
-from dicewise.agents._guard._tables import MOST_ROWS, Tables
-from dicewise.agents._neural._features import Floats
+from dicewise._support.seeds import derive_seed
+from dicewise.champion.guard import MOST_ROWS, Tables
+from dicewise.champion.network import Floats
 from dicewise.michigan import MICHIGAN
-from dicewise.michigan.batch._compiled import Games, new_games
+from dicewise.michigan.batch.compiled import Games
 from dicewise.training._guard._book import Book, admission_for, blank_book, tables_of
 from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import blank_trail, practise
 from dicewise.training._guard._worth import CRITIC_ROWS, Standings, first_standings
+from dicewise.training._kernels import noted_games
 
 _RATE = 0.35
 _SETTLING = 0.4
@@ -72,7 +73,7 @@ def study(courses: Courses, total: int) -> Courses:
 
 
 def _new_course(seed: int) -> Course:
-    games = new_games(1, 2, 5, MICHIGAN, derive_seed(seed, "guard"))
+    games = noted_games(1, 2, 5, MICHIGAN, derive_seed(seed, "guard"))
     critic, average = (np.zeros((rows, LANES), np.float32) for rows in (CRITIC_ROWS, MOST_ROWS))
     return Course(games, blank_book(), critic, first_standings(), average)
 

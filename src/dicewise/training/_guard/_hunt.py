@@ -9,15 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise._seeds import derive_seed
-from dicewise.agents._guard._keys import GROUPS
-from dicewise.agents._guard._tables import Tables
-from dicewise.agents._neural._features import Floats
-from dicewise.agents._neural._menu import PER_FACE
+from dicewise._support.seeds import derive_seed
+from dicewise.champion.guard import GROUPS, Tables
+from dicewise.champion.network import PER_FACE, Floats, NotedPosition
 from dicewise.michigan import MICHIGAN
-from dicewise.michigan.batch._compiled import Games, compiled, draw, kernel, new_games
-from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
-from dicewise.michigan.batch._position import Position
+from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch.compiled import Games, compiled, draw, kernel
 from dicewise.training._guard._book import Book, admission_for, blank_book, tables_of
 from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import (
@@ -41,7 +38,7 @@ from dicewise.training._guard._worth import (
     scale_of,
     standing,
 )
-from dicewise.training._kernels import play_noted
+from dicewise.training._kernels import noted_games, play_noted
 from dicewise.training._selfplay import Policy, sight_of
 
 _GAMES = 384
@@ -59,7 +56,7 @@ class _Hunter(NamedTuple):
 
 def hunt(prey: Policy, steps: int, seed: int, marks: int = 10) -> Iterator[Tables]:
     """Learn from nothing for so many moves, and yield the tables at evenly spaced marks."""
-    games = new_games(_GAMES, 2, 5, MICHIGAN, derive_seed(seed, "hunt"))
+    games = noted_games(_GAMES, 2, 5, MICHIGAN, derive_seed(seed, "hunt"))
     critics = np.zeros((2, CRITIC_ROWS, LANES), np.float32)
     hunter = _Hunter(blank_book(), critics, first_standings(), blank_trail(_GAMES))
     done = 0
@@ -108,7 +105,7 @@ def _copy_chances(menu: Floats, groups: Floats) -> None:
 
 
 @compiled
-def _learn_round(game: Position, hunter: _Hunter, first: int, entropy: float) -> None:
+def _learn_round(game: NotedPosition, hunter: _Hunter, first: int, entropy: float) -> None:
     """The caller is on turn, and the call is the last of the trail."""
     worth = 0.0
     for back in range(game.moves + 1):

@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from dicewise.agents._guard._keys import ANGLES, GROUPS, find_keys
-from dicewise.agents._guard._scout import plainness
-from dicewise.agents._guard._tables import guarded_mix
-from dicewise.agents._neural._features import Floats, Sight
-from dicewise.agents._neural._network import mix
-from dicewise.agents._neural._weights import Weights
-from dicewise.michigan.batch._compiled import Games, kernel
+from dicewise.champion import Weights
+from dicewise.champion.guard import ANGLES, GROUPS, find_keys, guarded_mix, plainness
+from dicewise.champion.network import Floats, Sight, mix
+from dicewise.michigan.batch.compiled import Games, kernel
 from dicewise.training._guard._book import Book, book_of, find_rows, logits_of
 from dicewise.training._guard._lanes import LANES, store
 from dicewise.training._selfplay import Policy, finished_policy, take

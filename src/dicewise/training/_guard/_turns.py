@@ -13,29 +13,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise.agents._guard._keys import ANGLES, GROUPS, Keys, find_keys
-from dicewise.agents._neural._features import Floats
-from dicewise.agents._neural._menu import (
+from dicewise.champion.guard import ANGLES, GROUPS, Keys, find_keys
+from dicewise.champion.network import (
     COUNTS,
     PER_FACE,
     PUSHES,
+    Floats,
+    NotedPosition,
     bid_for,
     on_show,
     push_for,
     run_start,
 )
-from dicewise.michigan._rules import MAX_DICE
-from dicewise.michigan.batch._compiled import Games, compiled, deal, draw, kernel, play, start_game
-from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, PASS
-from dicewise.michigan.batch._position import (
-    Position,
+from dicewise.michigan import MAX_DICE
+from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch.compiled import Games, compiled, deal, draw, kernel, play, start_game
+from dicewise.michigan.batch.position import (
+    PASS_AGAIN,
     all_dice,
     can_challenge,
     can_exact,
     can_pass,
-    claim_holds,
     count_to_beat,
     matching,
+    surplus,
 )
 from dicewise.training._guard._book import Book, fetch_squares, find_rows, logits_of, nudge
 from dicewise.training._guard._lanes import LANES, Lanes, exp, load, most, over_root, store, total
@@ -111,7 +112,7 @@ def blank_trail(rounds: int = 1) -> Trail:
 
 
 @compiled
-def weigh(game: Position, book: Book, trail: Trail, turn: int, admit: bool) -> None:
+def weigh(game: NotedPosition, book: Book, trail: Trail, turn: int, admit: bool) -> None:
     """The policy's chances, and their logarithms."""
     rows, at, logs = trail.rows[turn], turn * GROUPS, trail.logs
     find_keys(game, trail.keys)
@@ -124,7 +125,7 @@ def weigh(game: Position, book: Book, trail: Trail, turn: int, admit: bool) -> N
     cup, shown = game.cups[game.turn], on_show(game)
     for face in range(1, 7):
         counts = min(max(game.dice_in_play + 2 - run_start(game, shown, face), 1), COUNTS)
-        counts *= count_to_beat(game.count, game.face, face) <= game.dice_in_play
+        counts *= count_to_beat(game, game.count, game.face, face) <= game.dice_in_play
         kinds = (push_for(game, cup, face, 1) > 0) + 2 * (push_for(game, cup, face, 2) > 0)
         store(logs, at + face, load(_MASKS, counts * (PUSHES + 1) + kinds))
     top = np.float32(_ILLEGAL)
@@ -148,7 +149,7 @@ def _flattened(trail: Trail, at: int, share: float) -> Lanes:
 
 
 @compiled
-def choose(game: Position, trail: Trail, turn: int, trembles: float) -> tuple[int, int]:
+def choose(game: NotedPosition, trail: Trail, turn: int, trembles: float) -> tuple[int, int]:
     """Draw a choice, and return its move and push."""
     at, draws, flat = turn * GROUPS, trail.draws, np.float32(0)
     for group in range(GROUPS):
@@ -177,13 +178,15 @@ def choose(game: Position, trail: Trail, turn: int, trembles: float) -> tuple[in
 
 
 @compiled
-def guess(game: Position, critic: Floats, standings: Standings, trail: Trail, turn: int) -> None:
+def guess(
+    game: NotedPosition, critic: Floats, standings: Standings, trail: Trail, turn: int
+) -> None:
     """The worth of each choice to the mover."""
     find_critics(game, trail.critics[turn])
     for group in range(GROUPS):
         store(trail.worths, turn * GROUPS + group, load(critic, trail.critics[turn, group]))
     for back in range(2):
-        wins = can_challenge(game, back) and not claim_holds(game, back)
+        wins = can_challenge(game, back) and surplus(game, back) < 0
         trail.worths[turn, 0, back] = 1 if wins else -1
     if can_exact(game):
         right = matching(game, all_dice(game), game.face) == game.count
@@ -234,11 +237,11 @@ def learn(book: Book, trail: Trail, turn: int, rate: float, entropy: float, stee
 
 
 @compiled
-def next_round(game: Position) -> None:
+def next_round(game: NotedPosition) -> None:
     """Deal. Some games have other rules or dice, and some start part of the way through."""
     if game.players_in == 1:
         game.starting_dice = 5 if draw(game, 10) else (6, 6, 6, 4, 3, 3, 2, 1)[draw(game, 8)]
-        game.pass_again = draw(game, 8) == 0
+        game.passing = PASS_AGAIN * (draw(game, 8) == 0)
         start_game(game)
         if draw(game, 3) == 0:
             for seat in range(2):

@@ -3,17 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.agents._guard._keys import Keys, blend, clip
-from dicewise.michigan._rules import MAX_DICE
-from dicewise.michigan.batch._compiled import compiled
-from dicewise.michigan.batch._position import (
-    Position,
-    all_alike,
-    all_dice,
-    count_to_beat,
-    has,
-    matching,
-)
+from dicewise.champion.guard import Keys, blend, clip
+from dicewise.champion.network import NotedPosition
+from dicewise.michigan import MAX_DICE
+from dicewise.michigan.batch.compiled import compiled
+from dicewise.michigan.batch.position import all_alike, all_dice, count_to_beat, has, matching
 
 Standings = NDArray[np.float64]
 """The opener's chance of winning, and the rounds behind that figure.
@@ -37,14 +31,16 @@ def first_standings() -> Standings:
 
 
 @compiled
-def standing(game: Position, seat: int) -> tuple[int, int, int, int, int]:
+def standing(game: NotedPosition, seat: int) -> tuple[int, int, int, int, int]:
     """The place in the standings of this round, which a seat opens."""
     spent, other_spent = has(game.exact_used, seat), has(game.exact_used, 1 - seat)
     return game.starting_dice, game.dice[seat], game.dice[1 - seat], spent, other_spent
 
 
 @compiled
-def chance_after(standings: Standings, game: Position, seat: int, gain: int, exact: int) -> float:
+def chance_after(
+    standings: Standings, game: NotedPosition, seat: int, gain: int, exact: int
+) -> float:
     """A seat's chance once it has gained or lost a die, and so opens, perhaps after its exact."""
     dice = min(game.dice[seat] + gain, game.starting_dice)
     spent, other_spent = has(game.exact_used, seat) | exact, has(game.exact_used, 1 - seat)
@@ -52,7 +48,7 @@ def chance_after(standings: Standings, game: Position, seat: int, gain: int, exa
 
 
 @compiled
-def scale_of(standings: Standings, game: Position) -> tuple[float, float]:
+def scale_of(standings: Standings, game: NotedPosition) -> tuple[float, float]:
     """Seat 0's chance midway between a won and a lost challenge, and half the gap: the stake."""
     won = 1 - chance_after(standings, game, 1, -1, 0)
     lost = chance_after(standings, game, 0, -1, 0)
@@ -66,7 +62,7 @@ def revise(entry: Standings, chance: float) -> None:
 
 
 @compiled
-def find_critics(game: Position, rows: Keys) -> None:
+def find_critics(game: NotedPosition, rows: Keys) -> None:
     """For each group, the critic's row. It sees both cups, and so takes luck out of results."""
     me, other, dice = game.turn, 1 - game.turn, all_dice(game)
     cups = blend(0, game.hidden[me], game.hidden[other])
@@ -75,7 +71,7 @@ def find_critics(game: Position, rows: Keys) -> None:
         best = max(best, matching(game, dice - game.cups[me], face))
     for face in range(1, 7):
         true, held = matching(game, dice, face), matching(game, game.cups[me], face)
-        slack = clip(true - count_to_beat(game.count, game.face, face), -4, 5)
+        slack = clip(true - count_to_beat(game, game.count, game.face, face), -4, 5)
         theirs, lead = matching(game, game.cups[other], face), min(best - true + held, 2)
         rows[face] = blend(cups, slack, held, theirs, lead, face == 1) & (CRITIC_ROWS - 1)
     slack = clip(matching(game, dice, max(game.face, 1)) - game.count, -2, 3)

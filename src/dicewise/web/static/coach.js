@@ -25,16 +25,16 @@ export function advice(hint, view, play) {
   return [
     h("h3", "Best moves, and your chance of winning"),
     h("ol.options", hint.options.map(choice)),
-    hint.bid && standingBid(hint.bid),
+    hint.bid && standingBid(hint.bid, view.words),
     hint.reads.length > 0 && [h("h3", "What their moves suggest"), hint.reads.map((each) => read(each, view))],
     legend(hint.options[0].exact),
   ];
 }
 
-function standingBid(odds) {
+function standingBid(odds, words) {
   const row = (label, value) => h("div", h("dt", label), h("dd", value));
   return [
-    h("h3", "The bid of ", bid(odds.bid)),
+    h("h3", "The bid of ", bid(odds.bid, words)),
     h(
       "dl.figures",
       row("True, by the dice", percent(odds.true, { digits: 1 })),

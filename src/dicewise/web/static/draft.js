@@ -1,10 +1,9 @@
-// A Michigan move in the making, and the controls for it. Everything offered comes from `legal`.
+// A move of liar's dice in the making, and the controls for it. Everything offered comes from `legal`.
 
 import { button, focus, h, toast } from "./dom.js";
 import { bid, dice, die } from "./pieces.js";
 import { bidName, capital, facesName } from "./words.js";
 
-const FACES = [2, 3, 4, 5, 6, 1];
 const SHORTCUTS = { c: "challenge-0", p: "pass", e: "exact" };
 
 export class Draft {
@@ -74,14 +73,15 @@ export class Draft {
       const [least] = this.#counts(face);
       const props = {
         disabled: !least,
-        "aria-label": capital(facesName(face)),
+        "aria-label": capital(facesName(face, this.view.words)),
         "aria-pressed": face === this.face,
         "data-key": `face-${face}`,
         "data-repeats": true,
       };
       return button(".face", props, () => this.#pick(face), die(face), h("small", least ? `${least}+` : "–"));
     };
-    return h("div.faces", { role: "group", "aria-label": "Face to bid on" }, FACES.map(choice));
+    const faces = this.view.order === "lowest" ? [1, 2, 3, 4, 5, 6] : [2, 3, 4, 5, 6, 1];
+    return h("div.faces", { role: "group", "aria-label": "Face to bid on" }, faces.map(choice));
   }
 
   #countRow() {
@@ -89,8 +89,8 @@ export class Draft {
     const choice = (count) => {
       const claim = [count, this.face];
       const move = this.pushing.size ? { bid: claim, push: this.push } : { bid: claim };
-      const props = { "aria-label": `Bid ${bidName(claim)}`, "data-key": `count-${count}` };
-      return button(".count", props, () => this.play(move), bid(claim));
+      const props = { "aria-label": `Bid ${bidName(claim, this.view.words)}`, "data-key": `count-${count}` };
+      return button(".count", props, () => this.play(move), bid(claim, this.view.words));
     };
     const onkeydown = (event) => {
       const next = { ArrowRight: "nextSibling", ArrowLeft: "previousSibling" }[event.key];
@@ -104,19 +104,19 @@ export class Draft {
   }
 
   #calls() {
-    const { legal, moves, players } = this.view;
+    const { legal, moves, players, rules, words } = this.view;
     const call = (look, key, move, title, ...detail) =>
       button(look, { "data-key": key }, () => this.play(move), h("b", title), " ", h("small", detail));
     const challenge = (seat, place) => {
       const { move } = moves.findLast((action) => action.seat === seat);
       const whose = [h("bdi", players[seat].name), "’s "];
-      const title = legal.challenge.length > 1 ? `Challenge the ${move.bid ? "bid" : "pass"}` : "Challenge";
-      return call(".call.challenge", `challenge-${place}`, { challenge: seat }, title, whose, move.bid ? bid(move.bid) : "pass");
+      const title = legal.challenge.length > 1 ? `${capital(words.challenge)} the ${move.bid ? "bid" : "pass"}` : capital(words.challenge);
+      return call(".call.challenge", `challenge-${place}`, { challenge: seat }, title, whose, move.bid ? bid(move.bid, words) : "pass");
     };
     return [
       legal.challenge.map(challenge),
       legal.pass && call(".call", "pass", { pass: true }, "Pass", "“all alike”"),
-      legal.exact && call(".call", "exact", { exact: true }, "Exact", "once a game"),
+      legal.exact && call(".call", "exact", { exact: true }, capital(words.exact), rules.exact === "once" ? "once a game" : "“exactly right”"),
     ];
   }
 }

@@ -2,7 +2,7 @@
 
 import { get } from "./client.js";
 import { copier, field, fill, h, menu, meter, panel, toast } from "./dom.js";
-import { GAMES, capital, percent } from "./words.js";
+import { capital, percent } from "./words.js";
 
 // Even in lightness, so it reads without colour vision. The legend in pages.css has the same stops.
 const RAMP = [[24, 36, 68], [29, 92, 104], [74, 148, 110], [190, 186, 92], [252, 238, 190]];
@@ -13,7 +13,7 @@ const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, 0], ArrowD
 export async function showExplorer(root, signal, game = "pig", goal = "", ...place) {
   const options = await get("options", signal);
   if (!(game in options.goals)) throw new Error("The explorer knows Piglet and the Pig games.");
-  const games = menu({}, Object.keys(options.goals).map((name) => [name, GAMES[name]]), game);
+  const games = menu({}, options.games.filter(({ family }) => family === "pig").map(({ name, title }) => [name, title]), game);
   const goals = h("input", { type: "number", min: 1, max: options.max_goal, required: true, value: Number(goal) || options.goals[game] });
   const kind = menu({}, MAPS);
   const body = h("div.explorer");

@@ -1,8 +1,8 @@
-// The Michigan table: the seats round it, and the bid in the middle.
+// The table of liar's dice: the seats round it, and the bid in the middle.
 
 import { button, h } from "./dom.js";
 import { bid, cup, dice, die } from "./pieces.js";
-import { agentTitle, plural } from "./words.js";
+import { agentTitle, capital, plural } from "./words.js";
 
 /**
  * `showdown` lifts the cups on that finished round. `draft` makes the player's dice pushable.
@@ -24,7 +24,7 @@ export function felt(view, { showdown = null, draft = null, fresh = false } = {}
       group("top", others.slice(flank, others.length - flank)),
       group("right", others.slice(others.length - flank)),
     ),
-    h("div.middle", showdown ? tally(showdown) : standing(view)),
+    h("div.middle", showdown ? tally(showdown, view.words) : standing(view)),
     h("div.seats.near", seatAt(scene, view.seat)),
   );
 }
@@ -34,13 +34,14 @@ function seatAt(scene, seat) {
   const player = view.players[seat];
   const mine = seat === view.seat;
   const count = (showdown ?? view).dice[seat];
+  const change = showdown ? showdown.dice_after[seat] - count : 0;
   const name = mine ? "You" : player.name;
   const state = [
     mine && "mine",
     !count && "out",
     player.empty && "empty",
     !showdown && view.turn === seat && "on-turn",
-    showdown?.loser === seat && "loser",
+    change < 0 && "loser",
   ];
   const remark =
     (player.empty && "invited") ||
@@ -52,18 +53,18 @@ function seatAt(scene, seat) {
     { class: state, role: "group", "aria-label": `${name}, ${plural(count, "die", "dice")}` },
     h("div.speech", speech(scene, seat)),
     cup(view.players, seat),
-    h("div.name", h("bdi", name), remark && h("small", remark), showdown?.loser === seat && h("b.loss", "−1")),
+    h("div.name", h("bdi", name), remark && h("small", remark), change < 0 && h("b.loss", `−${-change}`)),
     h("div.hand", hand(scene, seat)),
   );
 }
 
-function speech({ moves }, seat) {
+function speech({ moves, view: { words } }, seat) {
   const action = moves.findLast((each) => each.seat === seat);
   if (!action) return null;
   const { move } = action;
-  const call = ("challenge" in move && "Liar!") || (move.exact && "Exact!") || (move.forfeit && "Forfeit");
+  const call = ("challenge" in move && words.shout) || (move.exact && `${capital(words.exact)}!`) || (move.forfeit && "Forfeit");
   const look = [action === moves.at(-1) && "latest", call && "shout", move.bid && "claim"];
-  return h("span.bubble", { class: look }, move.bid ? bid(move.bid) : call || "Pass");
+  return h("span.bubble", { class: look }, move.bid ? bid(move.bid, words) : call || "Pass");
 }
 
 function hand({ view, showdown, draft }, seat) {
@@ -102,15 +103,21 @@ function standing(view) {
   const isNew = action && action === view.moves.at(-1);
   return [
     action
-      ? [h("p.caption", bidder), h("p.standing", { class: isNew && "latest" }, bid(action.move.bid))]
+      ? [h("p.caption", bidder), h("p.standing", { class: isNew && "latest" }, bid(action.move.bid, view.words))]
       : h("p.standing.none", view.started ? `Round ${view.round}` : "Take your seats"),
-    h("p.caption", `${inPlay} dice in play · `, view.special ? h("b.special", "special round: ones are not wild") : "ones are wild"),
+    h("p.caption", `${inPlay} dice in play · `, wilds(view)),
   ];
 }
 
-function tally({ claim, counting }) {
+function wilds({ special, wild, rules, words }) {
+  if (wild) return `${words.ones} are wild`;
+  if (!special) return "nothing is wild";
+  return h("b.special", rules.last_die === "palifico" ? "palifico: one face, nothing wild" : `special round: ${words.ones} are not wild`);
+}
+
+function tally({ claim, counting }, words) {
   if (!claim?.move.bid) return h("p.standing.none", claim ? "All alike?" : "No cup is lifted");
   const found = counting.flat().filter(Boolean).length;
-  const side = (caption, shown) => h("div", h("p.caption", caption), h("p.standing", bid(shown)));
+  const side = (caption, shown) => h("div", h("p.caption", caption), h("p.standing", bid(shown, words)));
   return h("div.tally", side("Bid", claim.move.bid), side("Found", [found, claim.move.bid[1]]));
 }

@@ -7,7 +7,6 @@ import { follow } from "./feed.js";
 import { MichiganBoard } from "./michigan.js";
 import { PigBoard } from "./pig.js";
 import { seatNotices, waitingRoom } from "./seating.js";
-import { GAMES, isMichigan } from "./words.js";
 
 export async function showGame(root, signal, id) {
   const [options, view] = await Promise.all([get("options", signal), get(`games/${id}`, signal)]);
@@ -33,9 +32,9 @@ class GameScreen {
     this.tray = h("section.tray", { "aria-label": "Your move", tabindex: -1 });
     this.guide = h("div.guide-slot");
     this.side = h("div.side");
-    this.board = new (isMichigan(view.game) ? MichiganBoard : PigBoard)(this, view);
-    const title = h("h1.unseen", GAMES[view.game]);
-    fill(root, title, this.offline, this.notices, h("div.game", this.felt, this.tray, this.guide, this.side));
+    this.board = new (view.family === "pig" ? PigBoard : MichiganBoard)(this, view);
+    const title = h("h1.unseen", view.title);
+    fill(root, title, this.offline, this.notices, h("div.game", this.felt, this.tray, this.guide, this.side), this.board.rules);
     this.#show(view);
   }
 
@@ -157,7 +156,7 @@ class GameScreen {
   }
 
   #drawTitle() {
-    if (!this.#stopped) document.title = `${this.latest.legal ? "● Your turn" : GAMES[this.view.game]} · dicewise`;
+    if (!this.#stopped) document.title = `${this.latest.legal ? "● Your turn" : this.view.title} · dicewise`;
   }
 
   #trayContent() {

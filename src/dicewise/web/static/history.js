@@ -3,7 +3,7 @@
 import { downloadRecord, get } from "./client.js";
 import { button, fill, h, meter } from "./dom.js";
 import { agentCup } from "./pieces.js";
-import { GAMES, agentTitle, listing } from "./words.js";
+import { agentTitle, listing } from "./words.js";
 
 const PAGE = 50;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -35,7 +35,7 @@ function scoreCard({ agent, games, wins }) {
   return h("li", agentCup(agent), h("div", h("strong", agentTitle(agent)), h("span", `Won ${wins} of ${games}`), meter(wins / games)));
 }
 
-export function gameRow({ id, game, moved, seat, winner, players }) {
+export function gameRow({ id, title, moved, seat, winner, players }) {
   const others = players.filter((_, other) => other !== seat).map((player) => player.name);
   const company = others.length > 3 ? [...others.slice(0, 2), `${others.length - 2} more`] : others;
   const result = winner === null ? "open" : winner === seat ? "won" : "lost";
@@ -46,7 +46,7 @@ export function gameRow({ id, game, moved, seat, winner, players }) {
   return h(
     "li",
     h("span.tag", { class: result }, result),
-    h("div.what", h("strong", `Against ${listing(company)}`), h("small", `${GAMES[game]} · ${WHEN.format(1000 * moved)}`)),
+    h("div.what", h("strong", `Against ${listing(company)}`), h("small", `${title} · ${WHEN.format(1000 * moved)}`)),
     h("div.row", winner === null ? h("a.button", { href: `#/game/${id}` }, "Sit down") : afterwards),
   );
 }

@@ -6,9 +6,16 @@ import { gameRow } from "./history.js";
 import { startGuidedGame } from "./guide.js";
 import { agentCup, die } from "./pieces.js";
 import { coin } from "./pig.js";
-import { BLURBS, agentTitle } from "./words.js";
+import { agentTitle } from "./words.js";
 
 const against = (agent, game = "michigan") => () => startGame({ game, seats: ["human", agent] });
+
+// Calza and palifico take three players.
+const FEATURED = {
+  michigan: { face: 5, agents: ["champion"] },
+  perudo: { face: 1, agents: ["reader", "champion"] },
+  "liars-dice": { face: 3, agents: ["reader"] },
+};
 
 export async function showHome(root, signal) {
   const [options, { games, scores }] = await Promise.all([
@@ -16,11 +23,12 @@ export async function showHome(root, signal) {
     get("history", signal),
   ]);
   const unfinished = games.filter((game) => game.winner === null).slice(0, 3);
-  const opponent = (agent) => opponentCard(agent, scores.find((score) => score.agent === agent));
+  const opponent = (agent) => opponentCard(agent, options.blurbs[agent], scores.find((score) => score.agent === agent));
   fill(
     root,
     hero(),
     unfinished.length > 0 && shelf("Carry on", h("ul.games", unfinished.map(gameRow))),
+    shelf("Pick a game", h("div.cards.wide", options.games.filter(({ name }) => name in FEATURED).map(gameCard))),
     shelf("Pick an opponent", h("div.cards", options.agents.map(opponent))),
     shelf("Or push your luck", h("div.cards.wide", pigCards())),
     h("footer", `dicewise ${options.version} · `, h("a", { href: "docs" }, "API for programs")),
@@ -35,7 +43,7 @@ function hero() {
     h(
       "div.pitch",
       h("h1", "Five dice, one cup, ", h("em", "a straight face.")),
-      h("p", "Liar's dice as they play it in Michigan. Bid on dice that you cannot see, and call the bluff before yours is called."),
+      h("p", "Liar's dice, as they play it in Michigan, in Peru or down the pub. Bid on dice that you cannot see, and call the bluff before yours is called."),
       h(
         "div.row",
         button(".brass.large", {}, against("champion"), "Play the champion"),
@@ -47,14 +55,20 @@ function hero() {
   );
 }
 
-function opponentCard(agent, score) {
+function gameCard({ name, title, blurb }) {
+  const { face, agents } = FEATURED[name];
+  const start = () => startGame({ game: name, seats: ["human", ...agents] });
+  return button(".card", {}, start, die(face, { "aria-hidden": true }), h("strong", title), h("span", blurb));
+}
+
+function opponentCard(agent, blurb, score) {
   return button(
     ".card",
     {},
     against(agent),
     agentCup(agent),
     h("strong", agentTitle(agent)),
-    h("span", BLURBS[agent] ?? "A guest at this server."),
+    h("span", blurb ?? "This server's own."),
     score && h("small", `You have won ${score.wins} of ${score.games}`),
   );
 }

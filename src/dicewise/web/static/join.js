@@ -5,7 +5,6 @@ import { field, fill, h, toast } from "./dom.js";
 import { remember } from "./memory.js";
 import { cup } from "./pieces.js";
 import { nameBox } from "./setup.js";
-import { GAMES } from "./words.js";
 
 export async function showInvitation(root, signal, id, invitation = "") {
   const [options, table] = await Promise.all([
@@ -29,7 +28,7 @@ export async function showInvitation(root, signal, id, invitation = "") {
       "form.sheet.narrow",
       { onsubmit },
       h("h1", `${table.players[table.host].name} has saved you a seat`),
-      h("p", `${GAMES[table.game]}, with the coach ${table.coach ? "on for everyone" : "off"}. This link works once, and then the seat is yours alone.`),
+      h("p", `${table.title}, with the coach ${table.coach ? "on for everyone" : "off"}. This link works once, and then the seat is yours alone.`),
       h("div.felt", h("ol.places", table.players.map(place))),
       field("Your name", name),
       h("button.primary.large", "Take the seat"),

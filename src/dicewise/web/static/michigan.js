@@ -1,4 +1,4 @@
-// A live Michigan game: what the game screen shows of it, and when it waits for the player.
+// A live game of liar's dice: what the game screen shows of it, and when it waits for the player.
 
 import { announce, button, h } from "./dom.js";
 import { Draft } from "./draft.js";
@@ -6,6 +6,7 @@ import { felt } from "./felt.js";
 import { Guide } from "./guide.js";
 import { note, notesOn } from "./memory.js";
 import { leather } from "./pieces.js";
+import { tableRules } from "./rules.js";
 
 const TALKED_ROUNDS = 6;
 
@@ -16,6 +17,7 @@ export class MichiganBoard {
   constructor(screen, view) {
     this.screen = screen;
     this.read = notesOn(view.id).read ?? 0;
+    this.rules = tableRules(view.id);
     this.guide = new Guide(view.id, () => screen.draw());
   }
 
@@ -69,7 +71,7 @@ export class MichiganBoard {
       past.moves.map(line),
       h("li.result", `${past.finding} ${past.outcome}`),
     ]);
-    const opening = special ?? (!moves.length && "The cups are shaken. Any bid may open.");
+    const opening = special ?? (!moves.length && "The cups are shaken.");
     const current = [h("li.round", `Round ${round}`), opening && h("li.result", opening), moves.map(line)];
     return talk(earlier, !this.holding && winner === null && current);
   }

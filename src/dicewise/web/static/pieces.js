@@ -39,8 +39,8 @@ export function die(face, props = {}) {
 
 export const dice = (faces) => h("span.dice", faces.map((face) => die(face)));
 
-export function bid([count, face]) {
-  const label = { role: "img", "aria-label": bidName([count, face]) };
+export function bid([count, face], words) {
+  const label = { role: "img", "aria-label": bidName([count, face], words) };
   return h("span.bid", label, h("b", count), h("i", "×"), die(face));
 }
 

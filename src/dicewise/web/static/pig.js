@@ -3,7 +3,7 @@
 import { button, h } from "./dom.js";
 import { talk, talkLine, waitingFor } from "./michigan.js";
 import { cup, die } from "./pieces.js";
-import { GAMES, capital } from "./words.js";
+import { capital } from "./words.js";
 
 const OUTCOMES = { bust: "Bust!", wipe: "Wiped out!" };
 
@@ -81,7 +81,7 @@ export function race(view, { fresh = false } = {}) {
     "div.felt.race",
     { class: fresh && "fresh" },
     lane(view, 1 - view.seat),
-    h("div.middle", lastRoll(view), h("p.caption", `${GAMES[view.game]} · first to ${view.goal}`)),
+    h("div.middle", lastRoll(view), h("p.caption", `${view.title} · first to ${view.goal}`)),
     lane(view, view.seat),
   );
 }

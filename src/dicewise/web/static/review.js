@@ -7,13 +7,13 @@ import { announce, button, fill, h, meter, onKey, panel, toast } from "./dom.js"
 import { Draft } from "./draft.js";
 import { felt } from "./felt.js";
 import { PigDraft, race } from "./pig.js";
-import { capital, isMichigan, listing, percent, plural } from "./words.js";
+import { capital, listing, percent, plural } from "./words.js";
 
 const SLIPS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
 
 const cost = ({ loss, played, best }) => percent(loss, { exact: played.exact && best.exact, digits: 1 });
 const signed = (value, digits) => value.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: digits }).replace("-", "−");
-const place = ({ game }, move) => (isMichigan(game) ? `Round ${move.round}` : `Move ${move.move}`);
+const place = ({ family }, move) => (family === "pig" ? `Move ${move.move}` : `Round ${move.round}`);
 const lastMoves = ({ moves }) => moves.slice(-4).map((move) => move.text).join(" ");
 const gradeTag = (grade) => h("span.tag", { class: grade }, grade);
 
@@ -95,7 +95,7 @@ class Retry {
 
   constructor(game) {
     this.game = game;
-    this.family = isMichigan(game.game) ? { Draft, felt } : { Draft: PigDraft, felt: race };
+    this.family = game.family === "pig" ? { Draft: PigDraft, felt: race } : { Draft, felt };
     this.felt = h("div.stage");
     this.tray = h("section.tray", { "aria-label": "Your move", tabindex: -1 });
     this.side = h("div.side");

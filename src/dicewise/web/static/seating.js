@@ -43,7 +43,7 @@ function invitation(view, options, seat) {
 }
 
 function handOver(view, options, seat) {
-  const agents = agentsFor(options, view.game, view.goal).map((agent) => [agent, agentTitle(agent)]);
+  const agents = agentsFor(options, view).map((agent) => [agent, agentTitle(agent)]);
   const choice = menu({ "aria-label": `Agent for seat ${seat + 1}`, "data-key": `agent-${seat}` }, agents);
   const hand = () => post(`games/${view.id}/seats/${seat}/agent`, { agent: choice.value }, "PUT");
   return h("div.row", button("", { "data-key": `hand-${seat}` }, hand, "Hand the seat to"), choice);

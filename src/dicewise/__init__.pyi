@@ -1,0 +1,11 @@
+from ._support.errors import (
+    DicewiseError as DicewiseError,
+    IllegalMoveError as IllegalMoveError,
+    InputError as InputError,
+    Interrupted as Interrupted,
+    MissingExtraError as MissingExtraError,
+    UnreadableMoveError as UnreadableMoveError,
+)
+from .agents import load_agent as load_agent
+
+__version__: str

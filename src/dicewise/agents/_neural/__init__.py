@@ -1,4 +1,0 @@
-"""The champion's networks: what they are shown, what they may choose, and how they are stored.
-
-It needs only NumPy. Training compiles the same functions with Numba and JAX.
-"""

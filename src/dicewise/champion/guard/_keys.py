@@ -1,0 +1,157 @@
+"""Which rows of the guard's tables speak to a heads-up turn. Only the mover's own cup is read.
+
+The menu falls into *groups*: the calls, then the bids on each face. Each group has `ANGLES` keys,
+each of which sums up the turn in another way, and its logits are the sum of their rows. Coarse
+keys recur often, and so cover for the fine ones in a position that training never met.
+
+Saved tables depend on every key: a change here needs a new format for the weights.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewise.champion.network._habits import bid_before
+from dicewise.champion.network._menu import on_show
+from dicewise.champion.network._notes import NotedPosition
+from dicewise.michigan.batch.position import (
+    PASS_AGAIN,
+    all_alike,
+    count_to_beat,
+    has,
+    logged,
+    matching,
+    seat_after,
+    showing,
+    single,
+)
+
+GROUPS, ANGLES = 7, 10
+_RECALLED = 8
+
+Keys = NDArray[np.int64]
+
+
+def blend(key: int, a: int, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> int:
+    """A 32-bit hash of a key and five small numbers. Nothing here overflows 64 bits."""
+    mixed = (key + (((a * 64 + b) * 64 + c) * 64 + d) * 64 + e) * 0x2C1B3C6D
+    return (mixed ^ mixed >> 29) & 0xFFFFFFFF
+
+
+def clip(number: int, low: int, high: int) -> int:
+    return min(max(number, low), high)
+
+
+def find_keys(game: NotedPosition, keys: Keys) -> None:
+    """Fill in a row of keys for each group."""
+    me, other = game.turn, seat_after(game, game.turn)
+    cup, shown = game.cups[me], on_show(game)
+    cups = blend(0, 1, game.hidden[me], game.hidden[other])
+    our_bids, our_last, we_spoke = _live_bids(game, me)
+    their_bids, their_last, they_spoke = _live_bids(game, other)
+    exacts = 2 * has(game.exact_used, me) + has(game.exact_used, other)
+    passes = 2 * has(game.passed, me) + has(game.passed, other)
+    full = 2 * (game.dice[me] == game.starting_dice) + (game.dice[other] == game.starting_dice)
+    just_passed = line = 0
+    for back in range(min(game.moves, 3)):
+        place = logged(game, back)
+        just_passed += (back < 2 and game.log_face[place] == 0) * (back + 1)
+        line = blend(line, 2, game.log_count[place], game.log_face[place], game.log_push[place])
+    standing = max(game.face, 1)
+    kind = min(game.face, 2)
+    owed = clip(game.count - matching(game, shown, standing), -1, 9)
+    backing = matching(game, cup, standing) if kind else 0
+    doubt = clip(owed - backing, 0, 5)
+    ones, ones_shown = showing(cup, 1), showing(shown, 1)
+    easiest = 9
+
+    for face in range(1, 7):
+        lowest, public = (
+            count_to_beat(game, game.count, game.face, face),
+            matching(game, shown, face),
+        )
+        need, held = clip(lowest - public, -2, 9), matching(game, cup, face)
+        easiest = min(easiest, max(need - held, -1))
+        rival = _strongest_besides(shown, face)
+        lead = clip(showing(shown, rival) - showing(shown, face), -2, 3)
+        spare = _strongest_besides(cup + shown, face)
+        base, out = blend(cups, 3, face == 1, need, held), keys[face]
+        same = face == game.face
+        out[0] = blend(base, 1, ones, same, kind)
+        heard = blend(base, 2, showing(their_bids, face), showing(our_bids, face), same)
+        out[1] = blend(heard, they_spoke, we_spoke, showing(their_bids, 1), game.moves == 0)
+        out[2] = blend(blend(base, 3, showing(their_last, face)), kind, owed, backing, they_spoke)
+        out[3] = blend(base, 4, face, game.face)
+        out[4] = blend(blend(base, 5, exacts, passes), just_passed, full, same)
+        out[5] = blend(base ^ line, 6, face)
+        slack = clip(showing(cup + shown, spare) - showing(cup + shown, face), -2, 3)
+        out[6] = blend(base, 7, lead, lead >= 0 and rival > face, 2 * slack + (spare > face))
+        out[7] = blend(base, 8, lowest, ones_shown, ones)
+        to_ones = clip(count_to_beat(game, lowest, face, 1) - ones_shown, 0, 4)
+        to_rival = count_to_beat(game, lowest, face, rival) - matching(game, shown, rival)
+        out[8] = blend(base, 9, to_ones, clip(to_rival, 0, 6), they_spoke > 0, we_spoke > 0)
+        to_spare = count_to_beat(game, lowest, face, spare) - matching(game, cup + shown, spare)
+        trap = clip(to_rival - matching(game, cup, rival), -1, 4)
+        out[9] = blend(base, 10, trap, clip(to_spare, -1, 4), clip(to_ones - ones, -1, 2))
+
+    base, out = blend(blend(cups, 4, kind, owed, backing), just_passed), keys[0]
+    alike = all_alike(cup + game.pushed[me])
+    out[0] = blend(base, 1, alike)
+    out[1] = blend(base, 2, showing(their_last, standing), showing(our_last, standing))
+    stakes = blend(0, 5, game.dice[me], game.dice[other], 4 * full + exacts)
+    out[2] = blend(stakes, kind, doubt, game.hidden[other])
+    passing = blend(cups, 6, alike, _pass_look(game, me), _pass_look(game, other))
+    out[3] = blend(passing, just_passed, passes, doubt, they_spoke, game.passing == PASS_AGAIN)
+    out[4] = blend(base ^ line, 3)
+    heard = blend(base, 4, showing(their_bids, standing), showing(our_bids, standing))
+    out[5] = blend(heard, they_spoke, we_spoke, showing(their_bids, 1))
+    out[6] = blend(blend(base, 5, easiest, game.face), they_spoke > 0)
+    out[7] = blend(blend(base, 6, exacts, passes), _pass_look(game, me), they_spoke > 0, alike)
+    rival = _strongest_besides(shown, standing)
+    to_rival = count_to_beat(game, game.count, game.face, rival) - matching(game, shown, rival)
+    to_ones = clip(count_to_beat(game, game.count, game.face, 1) - ones_shown, 0, 4)
+    out[8] = blend(base, 7, to_ones, clip(to_rival, 0, 6), they_spoke > 0)
+    old_count, old_face = bid_before(game, 0)
+    old_need = clip(old_count - matching(game, shown, max(old_face, 1)), -1, 6)
+    out[9] = blend(base, 8, old_need, min(old_face, 2), old_face == game.face, they_spoke > 0)
+
+
+def _live_bids(game: NotedPosition, seat: int) -> tuple[int, int, int]:
+    """What a seat has said from its present cup.
+
+    That is a tally of its bids on each face, a tally of the manner of the last of them, and its
+    number of moves.
+    """
+    bids = manners = moves = 0
+    for back in range(min(game.moves, _RECALLED)):
+        place = logged(game, back)
+        count, face = game.log_count[place], game.log_face[place]
+        if game.log_seat[place] != seat:
+            continue
+        if game.log_push[place]:
+            break
+        if face and showing(bids, face) < 2:
+            if not showing(bids, face):
+                old_count, old_face = bid_before(game, back)
+                jump = min(count - count_to_beat(game, old_count, old_face, face), 3)
+                led = 0 if old_face == face else 1 if old_face else 2
+                manners += (1 + 12 * min(moves, 1) + 3 * jump + led) * single(face)
+            bids += single(face)
+        moves += 1
+    return bids, manners, min(moves, 2)
+
+
+def _strongest_besides(tally: int, face: int) -> int:
+    """The commonest face in a tally, other than this one and ones. The higher wins a tie."""
+    best = 5 if face == 6 else 6
+    for other in range(5, 1, -1):
+        if other != face and showing(tally, other) > showing(tally, best):
+            best = other
+    return best
+
+
+def _pass_look(game: NotedPosition, seat: int) -> int:
+    """Whether a seat has pushed nothing (0), dice that fit a pass (1), or dice that rule it out."""
+    return 0 if game.pushed[seat] == 0 else 1 if all_alike(game.pushed[seat]) else 2
+
+
+KEY_FUNCTIONS = blend, clip, find_keys, _live_bids, _strongest_besides, _pass_look

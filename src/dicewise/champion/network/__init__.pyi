@@ -1,0 +1,37 @@
+from ._features import (
+    FEATURE_FUNCTIONS as FEATURE_FUNCTIONS,
+    IS_STANDING as IS_STANDING,
+    SEAT_FEATURES as SEAT_FEATURES,
+    Floats as Floats,
+    Sight as Sight,
+    blank_sight as blank_sight,
+    claims_by_others as claims_by_others,
+    look as look,
+    size_up as size_up,
+)
+from ._habits import HABIT_FUNCTIONS as HABIT_FUNCTIONS, note_round as note_round
+from ._menu import (
+    CHOICES as CHOICES,
+    COUNTS as COUNTS,
+    MENU_FUNCTIONS as MENU_FUNCTIONS,
+    NO_PUSH as NO_PUSH,
+    PER_FACE as PER_FACE,
+    PUSHES as PUSHES,
+    SMALL_PUSH as SMALL_PUSH,
+    at_least as at_least,
+    bid_for as bid_for,
+    on_show as on_show,
+    push_for as push_for,
+    run_start as run_start,
+)
+from ._network import (
+    Array as Array,
+    Layers as Layers,
+    forecast as forecast,
+    forecaster_shapes as forecaster_shapes,
+    mix as mix,
+    softmax as softmax,
+    think as think,
+    thinker_shapes as thinker_shapes,
+)
+from ._notes import NOTED as NOTED, NotedPosition as NotedPosition

@@ -1,0 +1,94 @@
+"""The moves that the champion weighs: the four calls, and 90 bids.
+
+For each face there are five counts: the lowest legal one, and a run of four that starts near the
+number to be expected. Each comes with no push, a push of every matching die, or a smaller push.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dicewise.champion.network._notes import NotedPosition
+from dicewise.michigan import MAX_DICE, MAX_PLAYERS
+from dicewise.michigan.batch import FIRST_BID
+from dicewise.michigan.batch.position import count_to_beat, matching, showing, single, size
+
+COUNTS, PUSHES = 5, 3
+NO_PUSH, FULL_PUSH, SMALL_PUSH = range(PUSHES)
+PER_FACE = COUNTS * PUSHES
+CHOICES = FIRST_BID + 6 * PER_FACE
+"""The calls keep the batch engine's numbers. Bids follow by face, then count, then push."""
+
+SURE = 12.0
+"""The log-odds that stand for certainty."""
+
+
+def _binomial_tails() -> NDArray[np.float64]:
+    most = MAX_PLAYERS * MAX_DICE
+    tails = np.zeros((2, most + 1, most + 2))
+    tails[:, :, 0] = 1
+    match = np.array([[1 / 6], [1 / 3]])
+    for dice in range(1, most + 1):
+        fewer = tails[:, dice - 1]
+        tails[:, dice, 1:] = match * fewer[:, :-1] + (1 - match) * fewer[:, 1:]
+    return tails
+
+
+_AT_LEAST = _binomial_tails()
+
+
+def at_least(game: NotedPosition, face: int, needed: int, dice: int) -> float:
+    """The chance that at least `needed` of this many fair dice count towards a face."""
+    wild = int(face != 1 and game.wild != 0)
+    chance: float = _AT_LEAST[wild, dice, min(max(needed, 0), dice + 1)]
+    return chance
+
+
+def on_show(game: NotedPosition) -> int:
+    """The tally of every pushed die."""
+    tally = 0
+    for seat in range(game.players):
+        tally += game.pushed[seat]
+    return tally
+
+
+def run_start(game: NotedPosition, shown: int, face: int) -> int:
+    """A face's second count. The rest follow one by one."""
+    one_in = 6 if face == 1 or not game.wild else 3
+    expected = matching(game, shown, face) + (game.dice_in_play - size(shown)) // one_in
+    lowest = count_to_beat(game, game.count, game.face, face)
+    return max(lowest + 1, expected - 2 - game.dice_in_play // 30)
+
+
+def push_for(game: NotedPosition, cup: int, face: int, kind: int) -> int:
+    """The tally of dice for a kind of push. Zero if this cup has no such push."""
+    if kind == NO_PUSH or size(cup) < 2 or not game.push:
+        return 0
+    naturals = showing(cup, face)
+    wilds = matching(game, cup, face) - naturals
+    if naturals + wilds == size(cup):
+        # One die stays hidden.
+        naturals, wilds = (naturals, wilds - 1) if wilds else (naturals - 1, 0)
+    if kind == FULL_PUSH:
+        return naturals * single(face) + wilds * single(1)
+    if naturals and wilds:
+        return naturals * single(face)
+    if naturals + wilds:
+        return single(face if naturals else 1) if naturals + wilds > 1 else 0
+    # With nothing that matches, give up the least useful die for a fresh throw of the rest.
+    spare = 0
+    for other in range(6, 1, -1):
+        spare = other if showing(cup, other) else spare
+    return single(spare or 1)
+
+
+def bid_for(game: NotedPosition, choice: int) -> tuple[int, int, int]:
+    """The count, face and pushed tally of a choice that is a bid."""
+    face, rest = (choice - FIRST_BID) // PER_FACE + 1, (choice - FIRST_BID) % PER_FACE
+    step, kind = rest // PUSHES, rest % PUSHES
+    count = count_to_beat(game, game.count, game.face, face)
+    if step:
+        count = run_start(game, on_show(game), face) + step - 1
+    return count, face, push_for(game, game.cups[game.turn], face, kind)
+
+
+MENU_FUNCTIONS = at_least, on_show, run_start, push_for, bid_for

@@ -1,0 +1,5 @@
+"""Small games of liar's dice, solved to equilibrium by counterfactual regret minimisation."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

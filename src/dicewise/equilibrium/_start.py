@@ -1,0 +1,132 @@
+"""The start of a round between the last two players, whatever their seats."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dicewise._support.errors import InputError
+from dicewise._support.text import plural
+from dicewise.michigan import (
+    USUAL_DICE,
+    AnyRules,
+    Rules,
+    State,
+    Table,
+    dice_by_seat,
+    load_rules,
+    rules_from_json,
+    rules_to_json,
+)
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Endgame:
+    """Two players, about to roll. Each pair is the opener's, then the responder's.
+
+    Endgames compare equal when they differ only in what can no longer matter.
+    """
+
+    dice: tuple[int, int]
+    exact: tuple[bool, bool]
+    """Whether each player still has an exact that is allowed once a game."""
+    starting_dice: int
+    rules: Rules = field(compare=False)
+    _in_force: Hashable = field(repr=False)
+
+    def __init__(
+        self,
+        *,
+        dice: tuple[int, int] = (1, 1),
+        exact: tuple[bool, bool] = (True, True),
+        starting_dice: int = USUAL_DICE,
+        rules: AnyRules = "michigan",
+    ) -> None:
+        dice_by_seat(2, starting_dice)
+        if len(dice) != 2 or len(exact) != 2:
+            raise InputError("An endgame has two players, so `dice` and `exact` are pairs.")
+        for count in dice:
+            if not 1 <= count <= starting_dice:
+                raise InputError(
+                    f"In a game that starts with {plural(starting_dice, 'die', 'dice')}, "
+                    f"a player cannot have {count}."
+                )
+        rules = load_rules(rules)
+        left = tuple(bool(own) and rules.exact == "once" for own in exact)
+        most = max(int(count) + own for count, own in zip(dice, left, strict=True))
+        settings = {
+            "dice": tuple(map(int, dice)),
+            "exact": left,
+            "starting_dice": max(most, USUAL_DICE) if most <= starting_dice else starting_dice,
+            "rules": rules,
+            "_in_force": _in_force(rules, min(most, starting_dice)),
+        }
+        for name, value in settings.items():
+            object.__setattr__(self, name, value)
+
+    def __str__(self) -> str:
+        opener, responder = self.dice
+        exacts = {
+            (True, True): "both have their exact",
+            (True, False): "only the opener has an exact",
+            (False, True): "only the responder has an exact",
+            (False, False): "no exacts left",
+        }
+        parts = [f"{plural(opener, 'die', 'dice')} against {responder}"]
+        parts += [exacts[self.exact]] * (self.rules.exact == "once")
+        if self.starting_dice != USUAL_DICE:
+            parts.append(f"{plural(self.starting_dice, 'die', 'dice')} at the start")
+        return ", ".join([*parts, self.rules.name])
+
+    def to_json(self) -> dict[str, Any]:
+        game = rules_to_json(self.rules)
+        return {
+            "dice": list(self.dice),
+            "exact": list(self.exact),
+            "starting_dice": self.starting_dice,
+            "rules": self.rules.name,
+        } | ({} if self.rules.is_named_set else {"house_rules": game})
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Endgame":
+        rules = rules_from_json(data.get("house_rules", {"game": data["rules"]}))
+        sizes = {name: data[name] for name in ("dice", "exact", "starting_dice")}
+        return cls(**sizes, rules=rules)
+
+
+def _in_force(rules: Rules, most_dice: int) -> Hashable:
+    """The options that can yet matter to two players, of whom neither will have more dice."""
+    options = rules.options | {"last_die": "plain"}
+    if rules.exact != "spot-on":
+        options["exact"] = None  # Calza takes three players, and `Endgame.exact` has the rest.
+    if most_dice == 1:
+        options |= dict.fromkeys(("push", "pass", "penalty", "opener"))
+    return tuple(options.values())
+
+
+def endgame_at(table: Table) -> Endgame:
+    """The round being played, or about to be, at a table with two players left."""
+    opener, responder = table.opener, table.seat_after(table.opener)
+    return Endgame(
+        dice=(table.dice[opener], table.dice[responder]),
+        exact=(opener not in table.exact_used, responder not in table.exact_used),
+        starting_dice=table.starting_dice,
+        rules=table.rules,
+    )
+
+
+def opening_side(game: Endgame) -> int:
+    """The opener's side in a `Graph`, where side 0 has the more dice, or else opens."""
+    return int(game.dice[0] < game.dice[1])
+
+
+def before_the_deal(game: Endgame) -> State:
+    """The game at a table for two, with each side in the seat of its number."""
+    opener = opening_side(game)
+    dice = game.dice[opener], game.dice[1 - opener]
+    spent = (
+        seat for seat in (0, 1) if game.rules.exact == "once" and not game.exact[seat ^ opener]
+    )
+    return replace(
+        State.new(2, dice=dice, rules=game.rules, first=opener, most=game.starting_dice),
+        exact_used=frozenset(spent),
+    )

@@ -1,0 +1,3 @@
+from ._mark import Mark as Mark
+from ._plan import Plan as Plan
+from ._run import TrainingRun as TrainingRun, train as train

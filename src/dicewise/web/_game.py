@@ -1,0 +1,60 @@
+"""What a table needs of a game, whichever family it is from."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Protocol, Self
+
+from dicewise import michigan, pig
+from dicewise.web._seats import Setup
+from dicewise.web._store import Json
+
+
+class WebGame(Protocol):
+    """A game at one moment. A move makes a new one, which counts only once it is stored."""
+
+    family: ClassVar[str]
+
+    @classmethod
+    def opening(cls, setup: Setup, players: int) -> Json:
+        """The first entry in a new game's log."""
+
+    @classmethod
+    def restore(cls, setup: Setup, log: Sequence[Json]) -> Self: ...
+
+    @property
+    def turn(self) -> int | None:
+        """None only when the game is over."""
+
+    @property
+    def winner(self) -> int | None: ...
+
+    @property
+    def beats(self) -> float:
+        """How long people need to take in the last move, as a multiple of the table's pace."""
+
+    def is_out(self, seat: int) -> bool: ...
+
+    def read(self, data: Json) -> Any:
+        """The move that the person on turn has sent. Raises `InputError` unless it is legal."""
+
+    def after(self, move: Any) -> tuple[Self, Json]:
+        """The game after a move, and the log's entry for it, with every die that it rolled."""
+
+    def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
+        """All that a seat may know. Until the game has `started`, that is none of its dice."""
+
+    def position(self, seat: int) -> michigan.View | pig.State:
+        """What the coach is told, which is no more than the seat knows."""
+
+    def record(self, names: Sequence[str]) -> michigan.Record | pig.Record: ...
+
+    def before(self, round: int, move: int) -> Self:
+        """The game just before a move. Both count from 1, and a Pig game is one round."""
+
+    def load_agent(self, spec: str) -> Any:
+        """A new agent for this game. May be slow."""
+
+    def watched(self, agents: Sequence[Any]) -> bool:
+        """Whether any of the agents, by seat, wants to see this moment off its turn."""
+
+    def consult(self, agents: Sequence[Any]) -> Any:
+        """Let the agents look. If one is on turn, return its move. May be slow."""

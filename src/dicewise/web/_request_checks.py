@@ -1,0 +1,128 @@
+"""What stands before every route: the Host and Origin checks, and the limits of size and rate."""
+
+import asyncio
+import ipaddress
+import time
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from dicewise._support.text import quoted
+from dicewise.web._limits import Limits, RefusedError
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_REMEMBERED_CLIENTS = 10_000
+
+
+class RateLimit:
+    """A token bucket for each client address."""
+
+    def __init__(self, a_second: float, burst: int, what: str) -> None:
+        self._rate, self._burst, self._what = a_second, burst, what
+        self._buckets: dict[str, tuple[float, float]] = {}
+
+    def spend(self, scope: Scope) -> None:
+        client, now = (scope.get("client") or [""])[0], time.monotonic()
+        left, then = self._buckets.pop(client, (self._burst, now))
+        left = min(self._burst, left + (now - then) * self._rate)
+        self._buckets[client] = (left - (left >= 1), now)
+        if len(self._buckets) > _REMEMBERED_CLIENTS:
+            del self._buckets[next(iter(self._buckets))]
+        if left < 1:
+            raise RefusedError(
+                429,
+                f"Too many {self._what}: the limit is {self._rate:g} a second from one address, "
+                f"after a burst of {self._burst:,}.",
+                retry_seconds=1,
+            )
+
+
+class RequestChecks:
+    """`names` are host names that the server answers to. `public_url` may be a proxy's."""
+
+    def __init__(
+        self, app: ASGIApp, *, limits: Limits, names: Collection[str], public_url: str | None
+    ) -> None:
+        self._app, self._limits, self._public_url = app, limits, public_url
+        self._names = {"localhost", *names, urlsplit(public_url or "").hostname} - {None}
+        self._rate = RateLimit(limits.requests_a_second, limits.request_burst, "requests")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        is_api = scope["path"].startswith("/api/")
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = {"Cache-Control": "no-store" if is_api else "no-cache"}
+                MutableHeaders(scope=message).update(_HEADERS | caching)
+            await send(message)
+
+        try:
+            headers = Headers(scope=scope)
+            self._check_host(headers.get("host", ""))
+            if is_api:
+                self._check_origin(headers)
+            self._rate.spend(scope)
+            unread = [await self._read_body(headers, receive)]
+        except RefusedError as refusal:
+            await refusal_response(refusal)(scope, receive, send_with_headers)
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        # Other sites are kept out by their Origin, so a program need not label its JSON.
+        MutableHeaders(scope=scope)["content-type"] = "application/json"
+        await self._app(scope, receive_again, send_with_headers)
+
+    def _check_host(self, host: str) -> None:
+        """A stranger's name that is made to resolve to this machine would be its own origin."""
+        try:
+            name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
+            if name not in self._names:
+                ipaddress.ip_address(name)
+        except ValueError:
+            raise RefusedError(
+                403,
+                f"This server does not answer to {quoted(host)}. "
+                "If that is its name, start it with --public-url.",
+            ) from None
+
+    def _check_origin(self, headers: Headers) -> None:
+        own = (None, self._public_url, f"http://{headers['host']}", f"https://{headers['host']}")
+        site = headers.get("sec-fetch-site", "none")
+        if headers.get("origin") not in own or site not in ("none", "same-origin"):
+            raise RefusedError(403, "Another site's page may not use this server.")
+
+    async def _read_body(self, headers: Headers, receive: Receive) -> Message:
+        most = self._limits.body_bytes
+        too_large = RefusedError(413, f"A request's body is limited to {most:,} bytes.")
+        if int(headers.get("content-length", 0)) > most:
+            raise too_large
+        body = b""
+        try:
+            async with asyncio.timeout(self._limits.body_seconds):
+                while (message := await receive())["type"] == "http.request":
+                    if len(body := body + message.get("body", b"")) > most:
+                        raise too_large
+                    if not message.get("more_body"):
+                        return {"type": "http.request", "body": body}
+        except TimeoutError:
+            pass
+        raise RefusedError(408, "The request's body did not arrive.")
+
+
+def refusal_response(refusal: RefusedError) -> JSONResponse:
+    return JSONResponse({"detail": str(refusal)}, refusal.status, refusal.headers)

@@ -1,0 +1,165 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from dicewise import IllegalMoveError, InputError, load_agent
+from dicewise.agents import ChampionAgent, RandomAgent, play_game
+from dicewise.arena import match
+from dicewise.champion._weights import SHIPPED
+from dicewise.equilibrium._shipped import endgame_advice
+from dicewise.michigan import Bid, Challenge, State
+
+CUPS = [(1, 2, 4, 4, 6), (3, 3, 4, 5, 5)]
+
+
+@pytest.fixture(scope="module")
+def champion():
+    return ChampionAgent(1)
+
+
+@pytest.mark.parametrize(("seats", "rules"), [(2, "michigan"), (4, "michigan-full")])
+def test_it_weighs_every_moment_of_a_game_from_every_seat(champion, seats, rules):
+    agents = [ChampionAgent(), *(RandomAgent() for _ in range(seats - 1))]
+    for state in play_game(agents, dice=3, rules=rules, seed=2).states():
+        for view in map(state.view, range(seats)):
+            assessment = champion.assess(view)
+            assert 0 <= assessment.win <= 1 + 1e-9
+            assert {option.move for option in assessment.options} <= set(view.legal_moves())
+            shares = sum(option.probability for option in assessment.options)
+            assert shares == pytest.approx(int(view.turn == view.seat))
+            if not view.hand and state.turn is not None:
+                assert assessment.win == 0
+    assert champion.assess(state.view(state.winner)).win == 1
+
+
+def test_it_mixes_its_moves_as_it_says(champion):
+    view = State.new().deal(CUPS).view(0)
+    options = champion.assess(view).options
+    made = [champion.act(view) for _ in range(1000)]
+    assert options[0].probability < 0.9
+    for option in options:
+        assert made.count(option.move) / 1000 == pytest.approx(option.probability, abs=0.06)
+
+
+def test_it_challenges_a_bid_that_its_own_dice_disprove(champion):
+    view = State.new().deal(CUPS).play(Bid(8, 6)).view(1)
+    best = champion.assess(view).options[0]
+    assert (best.move, best.probability > 0.95) == (Challenge(0), True)
+    # The challenge is sure, so its chance is that of the table that follows.
+    after = State.new().deal(CUPS).play(Bid(8, 6)).play(Challenge(0))
+    assert best.win == pytest.approx(champion.assess(after.view(1)).win)
+    assert champion.win_after(view, Bid(9, 6)) < best.win - 0.1
+
+
+def test_it_plays_the_last_dice_from_the_solution(champion):
+    view = State.new(dice=1).deal([[4], [2]]).play(Bid(1, 3)).view(1)
+    solved = {move: share for move, share in endgame_advice(view).probabilities.items() if share}
+    assert {o.move: o.probability for o in champion.assess(view).options if o.solved} == solved
+    assert not any(o.solved for o in ChampionAgent(endgames=False).assess(view).options)
+
+
+@pytest.mark.parametrize("dice", [(1, 1), (2, 1)])
+def test_in_a_solved_round_the_two_seats_chances_add_up(champion, dice):
+    table = replace(State.new(), dice=dice)
+    deals = [table.deal([cup, [die]]) for *cup, die in product(range(1, 7), repeat=sum(dice))]
+    means = [np.mean([champion.assess(deal.view(seat)).win for deal in deals]) for seat in (0, 1)]
+    assert means == pytest.approx([champion.assess(table.view(seat)).win for seat in (0, 1)])
+    assert sum(means) == pytest.approx(1)
+
+
+def test_it_refuses_to_weigh_an_illegal_move_or_to_move_out_of_turn(champion):
+    state = State.new().deal(CUPS)
+    with pytest.raises(IllegalMoveError):
+        champion.win_after(state.view(0), Challenge(1))
+    with pytest.raises(InputError, match="out of turn"):
+        champion.act(state.view(1))
+
+
+def test_the_shipped_weights_are_trained():
+    assert match(["champion", "odds"], games=60, seed=1).agents[0].interval[0] > 0.5
+
+
+def test_daring_shares_a_heads_up_move_between_the_guard_and_the_network():
+    def logs(view, daring):
+        options = ChampionAgent(daring=daring).assess(view).options
+        return {option.move: np.log(option.probability) for option in options}
+
+    view = State.new().deal(CUPS).view(0)
+    guard, both, network = (logs(view, daring) for daring in (0, 0.25, 1))
+    shared = guard.keys() & both.keys() & network.keys()
+    gaps = [both[move] - 3 / 4 * 9 / 4 * guard[move] - network[move] / 4 for move in shared]
+    assert (len(gaps) > 2, guard != network) == (True, True)
+    assert np.ptp(gaps) == pytest.approx(0, abs=1e-4)
+    crowded = State.new(3).deal([*CUPS, CUPS[0]]).view(0)
+    assert logs(crowded, 0) == logs(crowded, 1)
+
+
+@pytest.mark.parametrize("daring", [-0.1, 1.5, float("nan")])
+def test_daring_is_a_share(daring):
+    with pytest.raises(InputError, match="daring is 0 to 1"):
+        ChampionAgent(daring=daring)
+
+
+def test_weights_of_format_1_play_by_their_network(tmp_path):
+    with np.load(SHIPPED) as archive:
+        older = {name: array for name, array in archive.items() if not name.startswith("guard/")}
+    np.savez(tmp_path / "older.npz", **older | {"format": np.array(1)})
+    view = State.new().deal(CUPS).play(Bid(3, 4)).view(1)
+    played, expected = (
+        agent.assess(view).options[0].move
+        for agent in (ChampionAgent(weights=tmp_path / "older.npz"), ChampionAgent(daring=1))
+    )
+    assert played == expected
+
+
+def test_all_that_it_ships_is_under_10_mb_and_holds_no_pickle():
+    files = list(SHIPPED.parent.parent.rglob("*.npz"))
+    assert len(files) == 2
+    assert sum(file.stat().st_size for file in files) < 10e6
+    for file in files:
+        with np.load(file, allow_pickle=False) as archive:
+            assert dict(archive)["format"] in (1, 2)
+
+
+def test_it_plays_with_neither_numba_nor_jax():
+    code = (
+        "import sys; from dicewise.agents import ChampionAgent, play_game;"
+        "play_game([ChampionAgent(), ChampionAgent()], dice=2, seed=1);"
+        "assert not {'numba', 'jax', 'scipy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_file_of_weights_takes_a_seat_by_name(cli):
+    options = "odds", "--games=4", "--seed=1", "--json"
+    named, built_in = (cli("match", name, *options) for name in (f"champion:{SHIPPED}", "champion"))
+    first, second = (json.loads(result.stdout)["agents"][0] for result in (named, built_in))
+    assert first["counts"] == second["counts"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": np.array(3)}, "from a newer dicewise"),
+        ({"player/face0": np.zeros((2, 2), np.float32)}, "does not hold weights"),
+        ({"guard/rows": np.zeros((2, 15), np.int8)}, "does not hold weights"),
+        ({"guard/daring": np.array([0, np.nan])}, "does not hold weights"),
+        ({"player/calls_bias": np.array([print], object)}, "does not hold weights"),
+    ],
+)
+def test_a_foreign_file_of_weights_is_refused(tmp_path, change, cause):
+    with np.load(SHIPPED) as archive:
+        np.savez(tmp_path / "other.npz", **dict(archive) | change)
+    with pytest.raises(InputError, match=cause):
+        load_agent(f"champion:{tmp_path / 'other.npz'}")
+
+
+@pytest.mark.parametrize("spec", ["champion:~nobody-at-all/a.npz", "~nobody-at-all/a.py:A"])
+def test_a_path_in_an_unknown_home_is_only_a_missing_file(spec):
+    with pytest.raises(InputError, match="nobody-at-all"):
+        load_agent(spec)

@@ -1,0 +1,88 @@
+"""Perudo, liar's dice, Dudo and house rules at the web table."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from dicewise.michigan import RULE_SETS, record_from_json
+
+FIRST = Path(__file__).parents[2] / "examples" / "soar" / "first.soar"
+EVERY_OPTION = RULE_SETS["dudo"].options | {"push": True}
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"game": "perudo"},
+        {"game": "liars-dice", "start": [2, 1, 3]},
+        {"game": "perudo", "rules": {"pass": "once", "penalty": "difference"}},
+        {"game": "Friday night", "rules": EVERY_OPTION},
+    ],
+)
+def test_a_game_keeps_its_rules_through_a_restart_and_in_its_record(start_site, asked):
+    site = start_site()
+    (player,) = site.table("human", "reader", "champion", dice=3, **asked)
+    site.play_out([player], until=3)
+    player.site = site = start_site()
+    site.play_out([player])
+    record = record_from_json(json.loads(player.ask("GET", "/record").text))
+    base = RULE_SETS.get(asked["game"], RULE_SETS["dudo"])
+    assert record.rules.options == base.options | asked.get("rules", {})
+    assert [len(cup) for cup in record.rounds[0].cups] == asked.get("start", [3, 3, 3])
+    assert player.ask("GET", "/review").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"rules": {"exact": "twice"}}, '"once", "calza", "spot-on" or "never"'),
+        ({"rules": {"exacts": "once"}}, "Did you mean 'exact'"),
+        ({"rules": "michigan-full"}, "rules"),
+        ({"game": "pyproject.toml"}, "no game called"),
+        ({"game": "pig", "rules": {"push": False}}, "for liar's dice"),
+        ({"start": [1, 2, 3]}, "each of the 2 players"),
+    ],
+)
+def test_bad_rules_are_refused_with_the_cause(site, asked, message):
+    answer = site.post("/api/games", json={"seats": ["human", "odds"], **asked})
+    assert (answer.status_code, message in answer.json()["detail"]) == (422, True)
+
+
+def test_an_agent_that_cannot_play_the_rules_is_not_seated(start_site):
+    pytest.importorskip("soar_sml")
+    site = start_site(agents=[f"soar:{FIRST}"])
+    answer = site.post("/api/games", json={"game": "perudo", "seats": ["human", "first"]})
+    assert answer.json()["detail"] == "first cannot play by these rules. Choose another agent."
+    assert site.create("human", "first", game="michigan-full")
+
+
+@pytest.mark.parametrize(
+    ("card", "wilds"),
+    [
+        ("Perudo", "pacos are wild"),
+        ("Liar's dice The", "nothing is wild"),
+        ("Michigan", "ones are wild"),
+    ],
+)
+def test_the_home_page_starts_each_game_in_one_click(visitor, card, wilds):
+    page = visitor()
+    page.get_by_role("button", name=card).click()
+    expect(page.locator(".middle")).to_contain_text(wilds)
+
+
+def test_house_rules_are_set_up_in_plain_words_and_read_at_the_table(visitor, site):
+    page = visitor(f"{site.url}/#/new")
+    page.get_by_label("Game").select_option("Perudo")
+    page.get_by_text("House rules").click()
+    page.get_by_label("Calling a bid exactly right").select_option("Spot on: the others lose a die")
+    page.get_by_label("Dice each").select_option("Uneven")
+    page.get_by_label("Dice of seat 2").select_option("2 dice")
+    page.get_by_role("button", name="Open the table").click()
+    expect(page.locator(".middle")).to_contain_text("7 dice in play")
+    page.get_by_text("The rules of this table").click()
+    headings = ["Bid", "Pacos are wild", "Bidding on pacos", "Dudo", "Spot on", "Palifico"]
+    expect(page.locator(".table-rules h2")).to_have_text(headings)
+    expect(page.get_by_role("button", name="Pacos")).to_be_visible()
+    expect(page.locator("[data-key=pass], .pushable")).to_have_count(0)
