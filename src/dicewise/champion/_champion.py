@@ -49,7 +49,8 @@ class Assessment:
         rows = (
             (o.move, "played", f"{o.probability:.1%}", "wins", f"{o.win:.1%}") for o in self.options
         )
-        return f"Estimated chance of winning: {self.win:.1%}\n{indent(text_table(rows), '  ')}".rstrip()
+        options = indent(text_table(rows), "  ")
+        return f"Estimated chance of winning: {self.win:.1%}\n{options}".rstrip()
 
 
 class ChampionAgent(BaseAgent):

@@ -101,7 +101,8 @@ class SoarPlayer:
             self.kernel.show(build_link(view, rounds))
             for name, command in self._next_commands():
                 self.kernel.mark(command, complete=False)
-                fault = f"sent {quoted(name)} out of turn"
+                is_lacking = name == "push" and not view.rules.push
+                fault = f"sent {quoted(name)} {'in a game with none' if is_lacking else 'out of turn'}"
             if not self._awake:
                 break
         return fault
@@ -109,7 +110,7 @@ class SoarPlayer:
     def _run_for_move(self, view: View, rounds: list[RoundEnd]) -> Move | None:
         self.kernel.show(build_link(view, rounds))
         move = self._take(view, None)
-        if isinstance(move, Bid) and not move.push and self._awake:
+        if isinstance(move, Bid) and not move.push and self._awake and view.rules.push:
             self.kernel.show(build_link(view, rounds, held=move))
             move = self._take(view, move)
         return move
