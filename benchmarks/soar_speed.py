@@ -20,10 +20,10 @@ from dicewise.soar import SoarAgent
 class Timed(SoarAgent):
     in_parent = 0.0
 
-    def _show(self, method: str, view: View, *args: object) -> Any:
+    def _show(self, view: View) -> Any:
         start = time.process_time()
         try:
-            return super()._show(method, view, *args)
+            return super()._show(view)
         finally:
             self.in_parent += time.process_time() - start
 

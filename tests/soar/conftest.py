@@ -5,6 +5,7 @@ import pytest
 
 from dicewise.michigan import State
 from dicewise.soar import SoarAgent
+from dicewise.soar._inspect import traced
 
 # While a link stands, the state has ^turn or ^off. Each is new with every link.
 FRAME = """
@@ -77,7 +78,7 @@ def said():
     """Give an agent a look. Return the lines that its rules wrote, and its move."""
 
     def look(agent, view):
-        text, move = agent._show("traced", view, 0)
+        text, move = traced(agent, view, 0)
         return [line[2:] for line in text.splitlines() if line.startswith("> ")], move
 
     return look

@@ -16,6 +16,10 @@ from dicewise._support.usercode import describe_error
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 1, 4, 36
 
 
+is_serving = False
+"""Whether this process is a child."""
+
+
 def send(pipe: IO[bytes], message: bytes) -> None:
     pipe.write(len(message).to_bytes(8) + message)
     pipe.flush()
@@ -29,6 +33,8 @@ def receive(pipe: IO[bytes]) -> bytes | None:
 
 def serve(parent: int) -> None:
     """The child's whole life: build the object, then answer calls until the parent is gone."""
+    global is_serving
+    is_serving = True
     tied = sys.platform == "linux"
     if tied:
         _leave_a_supervisor(parent)

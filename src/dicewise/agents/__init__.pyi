@@ -4,6 +4,7 @@ from ._agent import (
     MOVE_SECONDS as MOVE_SECONDS,
     Agent as Agent,
     BaseAgent as BaseAgent,
+    call_hook as call_hook,
     learns as learns,
     memory_of as memory_of,
     watches as watches,

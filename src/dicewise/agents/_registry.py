@@ -1,5 +1,6 @@
 """Agents by name: the built-in ones, and the one place that reads an AGENT argument."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -107,7 +108,7 @@ class _Code(AgentSpec):
 
 
 def parse_agent(text: str) -> AgentSpec:
-    """A built-in name, with whatever it takes after a colon, or `FILE.py:NAME`."""
+    """A built-in name with whatever it takes after a colon, its kind of file, or `FILE.py:X`."""
     name, colon, rest = text.strip().partition(":")
     if (kind := BUILT_IN.get(name := name.lower())) and (not colon or (kind.spec and rest.strip())):
         if not (colon or kind.kernel):
@@ -117,8 +118,8 @@ def parse_agent(text: str) -> AgentSpec:
     if names_code(text):
         return _Code(text)
     for owner, kind in BUILT_IN.items():
-        if kind.suffix and text.strip().lower().endswith(kind.suffix):
-            raise InputError(f"Name that agent as {owner}:{text}.")
+        if kind.suffix and re.search(rf"(?i){re.escape(kind.suffix)}\s*(,\s*\w+=|$)", text):
+            return parse_agent(f"{owner}:{text.strip()}")
     raise InputError(
         f"There is no agent called {quoted(text)}.{suggestion(name, BUILT_IN)} "
         f"Choose {AGENT_FORMS}."

@@ -18,13 +18,18 @@ class Conduct:
     counts: Counter[str] = field(default_factory=Counter)
     forfeits: Counter[str] = field(default_factory=Counter)
     seconds: float = 0.0
+    places: dict[str, str] = field(default_factory=dict)
+    """Where it first forfeited for each reason."""
 
-    def add(self, other: "Conduct") -> None:
+    def add(self, other: "Conduct", game: int | None = None) -> None:
+        """`game` is the number of the one game that `other` is of."""
         self.counts.update(other.counts)
         self.seconds += other.seconds
         for reason, count in other.forfeits.items():
             has_room = reason in self.forfeits or len(self.forfeits) < _MOST_REASONS
             self.forfeits[reason if has_room else _OTHER_REASONS] += count
+            if has_room and (place := other.places.get(reason)):
+                self.places.setdefault(reason, f"game {game}, {place}" if game else place)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from math import comb
@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Any
 from dicewise import michigan, pig
 from dicewise._support.errors import InputError
 from dicewise._support.extras import require_extra
-from dicewise._support.files import StrPath
+from dicewise._support.files import StrPath, user_path
+from dicewise._support.hand_ins import is_a_class
 from dicewise._support.opened import watching
 from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.text import quoted
-from dicewise.agents import MOVE_SECONDS
+from dicewise.agents import BUILT_IN, MOVE_SECONDS, dismiss
 from dicewise.arena._adapter import GameAdapter
-from dicewise.arena._entrants import Entrant, Lineup, enter
+from dicewise.arena._class import class_entries
+from dicewise.arena._entrants import Entrant, Lineup, enter, named_in
 from dicewise.arena._files import Files
 from dicewise.arena._jobs import PlayerPool
 from dicewise.arena._journal import Journal
@@ -73,7 +75,7 @@ def match(
     data that the agents read, for a cluster to be sent. `outputs` names files that the caller will
     write, which the run must not read. `progress(done, total)` is called as results come.
     """
-    entrants = enter(agents)
+    entrants = enter(named_in(agents))
     if games is None:
         games = SPRT_GAMES if sprt else MATCH_GAMES
     if sprt is not None and not isinstance(sprt, Sprt):
@@ -105,14 +107,50 @@ def tournament(
 ) -> Result:
     """A round robin: a match of `games` for every way to choose `seats` of the agents.
 
+    One of `agents` may be a class's folder or zip, whose students each enter under their own name.
     The other arguments are those of `match`.
     """
-    entrants = enter(agents)
+    given = named_in(agents)
     event = _Event(
         rules, seed, jobs, scheduler, record, save, files, outputs, move_seconds, progress
     )
-    adapter = _adapter(entrants, rules, dice, goal, move_seconds)
-    return event.hold("tournament", adapter, entrants, seats, games, None)
+    adapter = _adapter(given, rules, dice, goal, move_seconds)
+    with ExitStack() as stack:
+        entrants, set_aside = _with_students(given, adapter, stack)
+        result = event.hold("tournament", adapter, enter(entrants), seats, games, None)
+    return replace(result, set_aside=tuple(set_aside))
+
+
+def _with_students(
+    given: list[Entrant], adapter: GameAdapter, stack: ExitStack
+) -> tuple[list[Entrant], list[tuple[str, str]]]:
+    """With each class's students in its place, and those whose agents do not load apart."""
+    entrants, set_aside = [], []
+    for entrant in given:
+        source = entrant.source
+        if (
+            not isinstance(source, str)
+            or source.lower() in BUILT_IN
+            or not is_a_class(user_path(source))
+        ):
+            entrants.append(entrant)
+            continue
+        if isinstance(adapter, Pig):
+            raise InputError(
+                f"A class's Pig policies are graded exactly: dicewise grade GAME {source}"
+            )
+        entries = class_entries(user_path(source), lambda spec: dismiss([adapter.build(spec)]))
+        for entry in stack.enter_context(entries):
+            if entry.error:
+                set_aside.append((entry.student, entry.error))
+            else:
+                entrants.append(
+                    Entrant(entry.student, entry.student, entry.spec, folder=entry.folder)
+                )
+    if set_aside and len(entrants) < 2:
+        errors = " ".join(f"{name}: {error}" for name, error in set_aside[:5])
+        raise InputError(f"Fewer than two agents load. {errors}")
+    return entrants, set_aside
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +194,7 @@ class _Event:
             entrants = tuple(replace(e, learns=it) for e, it in zip(entrants, learns, strict=True))
             specs = (entrant.source for entrant in entrants if isinstance(entrant.source, str))
             named = [path for spec in specs for path in adapter.files(spec)]
+            named += [entrant.folder for entrant in entrants if entrant.folder]
             files = Files([*named, *_paths(self.files)], began, journal.path, check_inputs)
             files.notice(opened)
             seed = journal.seed(None if self.seed is None else int(self.seed))
@@ -200,7 +239,7 @@ def _check_seats(adapter: GameAdapter, entrants: int, seats: int) -> int:
 
 
 def _adapter(
-    entrants: tuple[Entrant, ...],
+    entrants: Sequence[Entrant],
     rules: AnyRules,
     dice: michigan.Start | None,
     goal: int | None,

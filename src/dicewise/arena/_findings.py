@@ -14,6 +14,7 @@ class Standing:
     `label` is `name`, numbered if it was entered twice. `against` holds, for each agent in the
     order given, this one's share of the games that either of the two won. `style` holds rates,
     None where there was no occasion, and `counts` the numbers behind them.
+    `forfeit_places` says where each reason first arose, with games counted as they are recorded.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Standing:
     style: Mapping[str, float | None]
     counts: Mapping[str, int]
     forfeit_reasons: Mapping[str, int]
+    forfeit_places: Mapping[str, str]
     learns: bool
     seconds_a_move: float | None = field(compare=False)
 
@@ -50,3 +52,5 @@ class Findings:
     agents: tuple[Standing, ...]
     sprt: Verdict | None
     notes: tuple[str, ...]
+    set_aside: tuple[tuple[str, str], ...] = ()
+    """Students whose agents did not load, each with the error."""

@@ -112,7 +112,9 @@ class Journal:
             self._recorder.add(block.records)
         data: dict[str, Any] = {
             "winners": block.winners,
-            "conduct": [[c.counts, c.forfeits, c.seconds] for c in block.conduct],
+            "conduct": [
+                [c.counts, c.forfeits, c.seconds, *filter(None, [c.places])] for c in block.conduct
+            ],
             "record": [len(records), zlib.crc32(records)],
         }
         data |= {"learners": block.learners} if block.learners else {}
@@ -211,7 +213,7 @@ class Journal:
             )
         if self._recorder and not self._recorder.finds(*data["record"]):
             raise self.refusal(f"{self._recorder.path} does not hold the games recorded so far")
-        conduct = [Conduct(Counter(c), Counter(f), seconds) for c, f, seconds in data["conduct"]]
+        conduct = [Conduct(Counter(c), Counter(f), *rest) for c, f, *rest in data["conduct"]]
         return Summary(data["winners"], conduct, data.get("learners", []), data.get("opened", {}))
 
 

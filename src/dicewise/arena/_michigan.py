@@ -11,7 +11,15 @@ from typing import Any
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, plural, quoted
 from dicewise._support.usercode import describe_error
-from dicewise.agents import Agent, check_rules, dismiss, forfeiting, load_agent, parse_agent
+from dicewise.agents import (
+    Agent,
+    call_hook,
+    check_rules,
+    dismiss,
+    forfeiting,
+    load_agent,
+    parse_agent,
+)
 from dicewise.arena._adapter import Conduct, Deal, Habit, Played
 from dicewise.games import referee
 from dicewise.michigan import (
@@ -82,6 +90,7 @@ class Michigan:
         except InputError:
             dismiss([agent])
             raise
+        call_hook(agent, "no_person_plays")
         return agent
 
     def _build(self, source: Any) -> Agent:
@@ -148,3 +157,5 @@ def _note(conduct: Conduct, view: View, move: Move, showdown: Showdown | None) -
             counts["exacts_won"] += was_right
         case Forfeit(reason):
             conduct.forfeits[reason] += 1
+            place = f"round {len(view.showdowns) + 1}, move {len(view.history) + 1}"
+            conduct.places.setdefault(reason, place)

@@ -148,6 +148,7 @@ class Pig:
                 repeatable(str(error)).removeprefix(f"{policies[seat].name} ").removesuffix(".")
             )
             conduct[seat].forfeits[reason] += 1
+            conduct[seat].places[reason] = f"move {len(game.moves) + 1}"
             conduct[seat].counts["moves"] += 1
             conduct[seat].seconds += perf_counter() - asked
             winner, ending = 1 - seat, {"forfeit": {"seat": seat, "reason": reason}}

@@ -23,6 +23,9 @@ def report(result: Findings, adapter: GameAdapter, style: bool) -> str:
     if style:
         parts.append(_styles(agents, adapter))
     parts += [_forfeits(agent) for agent in agents if agent.forfeits]
+    if result.set_aside:
+        lines = (printable(f"  {name}: {' '.join(why.split())}") for name, why in result.set_aside)
+        parts.append("\n".join(["Set aside:", *lines]))
     sentences = [_verdict(result.sprt, agents[0])] if result.sprt else []
     parts += [textwrap.fill(printable(text), 80) for text in (*sentences, *result.notes)]
     return "\n\n".join(parts)
@@ -84,7 +87,11 @@ def _shown(value: float | None, form: str) -> str:
 def _forfeits(agent: Standing) -> str:
     reasons = list(agent.forfeit_reasons.items())
     lines = [f"{agent.label} forfeited {plural(agent.forfeits, 'move')}:"]
-    lines += [f"  {count:,} x {reason}" for reason, count in reasons[:_REASONS_SHOWN]]
+    for reason, count in reasons[:_REASONS_SHOWN]:
+        lines.append(f"  {count:,} x {reason}")
+        lines += [
+            f"      first in {place}" for place in [agent.forfeit_places.get(reason)] if place
+        ]
     if rest := sum(count for _, count in reasons[_REASONS_SHOWN:]):
         lines.append(f"  {rest:,} for other reasons")
     return "\n".join(map(printable, lines))

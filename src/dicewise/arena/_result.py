@@ -45,6 +45,7 @@ class Result(Findings):
             "cross_table": [[_share_to_json(s) for s in agent.against] for agent in self.agents],
             "sprt": self.sprt and self.sprt.to_json(),
             "notes": list(self.notes),
+            "set_aside": [{"name": name, "error": error} for name, error in self.set_aside],
         }
         if self._shows(timing):
             document["timing"] = {"seconds_a_move": [a.seconds_a_move for a in self.agents]}
@@ -99,6 +100,7 @@ def _standing_to_json(agent: Standing) -> dict[str, Any]:
         "interval": list(agent.interval),
         "forfeits": agent.forfeits,
         "forfeit_reasons": dict(agent.forfeit_reasons),
+        "forfeit_places": dict(agent.forfeit_places),
         "rating": agent.rating,
         "rating_interval": list(agent.rating_interval),
         "learns": agent.learns,
@@ -169,6 +171,7 @@ def _standing(
         style={name: _ratio(counts[h.part], counts[h.whole]) for name, h in habits.items()},
         counts={name: counts[name] for name in counted},
         forfeit_reasons=dict(conduct.forfeits.most_common()),
+        forfeit_places=conduct.places,
         learns=_learned(schedule, run, number),
         seconds_a_move=_ratio(conduct.seconds, counts["moves"]),
     )

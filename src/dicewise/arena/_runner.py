@@ -15,7 +15,6 @@ from dicewise.arena._files import Files
 from dicewise.arena._jobs import Games, JobPlayer, PlayerPool
 from dicewise.arena._journal import Journal
 from dicewise.arena._schedule import Block, Job, Schedule
-from dicewise.arena._sources import fingerprint
 from dicewise.arena._sprt import Evidence, Sprt, Verdict
 from dicewise.arena._tally import Summary, Tally
 from dicewise.arena._workers import Workers, in_order
@@ -108,7 +107,7 @@ class Runner:
         news = sorted(learners - self.found_learning.keys())
         summary = Summary([], conduct, news, self._files.news())
         for deal in zip_longest(*(games.played for games in rotations)):
-            summary.add([game for game in deal if game is not None])
+            summary.add([game for game in deal if game is not None], self.tally.games)
             self._count(block, summary.winners[-1])
             if self.finished:
                 break
@@ -149,7 +148,7 @@ class Runner:
             "files": self._files.fingerprints(),
             "code": [
                 ["the game", schedule.adapter.fingerprint()],
-                *([entrant.label, fingerprint(entrant.source)] for entrant in schedule.entrants),
+                *([entrant.label, entrant.fingerprint] for entrant in schedule.entrants),
             ],
         }
 

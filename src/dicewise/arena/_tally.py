@@ -29,13 +29,13 @@ class Summary:
     opened: dict[str, str | None]
     records: list[bytes] = field(default_factory=list)
 
-    def add(self, games: Sequence[Played]) -> None:
-        """Take in the rotations of one deal."""
+    def add(self, games: Sequence[Played], before: int) -> None:
+        """Take in the rotations of one deal, which follow so many games."""
         self.winners.append([game.winner for game in games])
-        for game in games:
+        for number, game in enumerate(games, before + 1):
             self.records.append(game.record)
             for total, own in zip(self.conduct, game.conduct, strict=True):
-                total.add(own)
+                total.add(own, number)
 
 
 class Tally:

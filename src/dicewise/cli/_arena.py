@@ -27,7 +27,7 @@ Agents = Annotated[
     list[str],
     typer.Argument(
         metavar="AGENT",
-        help=f"{AGENT_FORMS}. "
+        help=f"{AGENT_FORMS}; NAME=AGENT names one. A tournament takes a class's folder or zip. "
         "For a Pig game, policies: optimal, hold-at-N, keep-pace, a file or FILE.py:NAME.",
     ),
 ]

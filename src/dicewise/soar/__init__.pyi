@@ -1,8 +1,10 @@
 from ._agent import SoarAgent as SoarAgent
+from ._debugger import Debugger as Debugger
 from ._inspect import (
     RecordedTurn as RecordedTurn,
     Trace as Trace,
     input_link as input_link,
+    sample_game as sample_game,
     serve_debugger as serve_debugger,
     trace as trace,
 )

@@ -20,6 +20,10 @@ def read_command(name: str, command: Identifier) -> Move | Push:
     """What a command other than `sleep` asks for, legal or not."""
     match name:
         case "bid":
+            if _values(command, "push") or _values(command, "die"):
+                raise UnreadableMoveError(
+                    "It put ^push inside its bid. Send the bid alone, and then ^push as a command."
+                )
             return Bid(_integer(command, name, "multiplier"), _integer(command, name, "face"))
         case "challenge":
             return Challenge(_integer(command, name, "target"))
@@ -35,6 +39,16 @@ def read_command(name: str, command: Identifier) -> Move | Push:
     raise UnreadableMoveError(
         f"{quoted(name)} is not a command. Send bid, push, challenge, exact, pass or sleep."
     )
+
+
+def describe(element: Any, depth: int = 3) -> str:
+    """A command as the agent built it: `^bid (^multiplier 2 ^face 4)`."""
+    name, identifier = element.GetAttribute(), element.ConvertToIdentifier()
+    if identifier is None:
+        return f"^{name} {element.GetValueAsString()}"
+    children = map(identifier.GetChild, range(identifier.GetNumberChildren() if depth else 0))
+    inside = " ".join(describe(child, depth - 1) for child in children)
+    return f"^{name} ({inside})" if inside else f"^{name}"
 
 
 def _values(parent: Identifier, attribute: str) -> list[Any]:

@@ -1,18 +1,23 @@
 """Seeing why: the link, the decisions and the debugger, at any move of a recorded game."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from dicewise._support.errors import ChildError, DicewiseError, InputError
 from dicewise._support.text import plural, printable
-from dicewise.michigan import Bid, Move, Record, State, View
+from dicewise.agents import OddsAgent
+from dicewise.games import referee
+from dicewise.michigan import AnyRules, Bid, Game, Move, Record, SeededDice, Start, State, View
 from dicewise.soar._agent import SoarAgent
 from dicewise.soar._link import build_link, round_ends
 from dicewise.soar._link_text import InputLink
 from dicewise.soar._setup import Address
+from dicewise.soar._stalls import folded
 
 _POLL_SECONDS = 0.005
+_MOST_TRACE = 20_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,11 +108,39 @@ def trace(
     moment = RecordedTurn.of(record, round, move, seat)
     with agent._variant() as copy:
         view = moment.lead_up(copy, seed)
-        try:
-            text, chosen = copy._show("traced", view, level)
-        except ChildError as error:
-            raise DicewiseError(f"{agent.name} {error}, and its trace is lost.") from None
+        text, chosen = traced(copy, view, level)
     return Trace(text, chosen, moment.played)
+
+
+def traced(agent: SoarAgent, view: View, level: int) -> tuple[str, Move | None]:
+    """What Soar prints during one step, with each command that is sent, and any move."""
+    path, move = agent._folder / "trace.txt", None
+    path.write_text("")
+    agent._write = 0
+    agent._join_game()
+    agent._call("trace_to", path, level)
+    agent._is_heard, agent._may_chunk, agent.crash = False, False, None  # No second try.
+    if view.turn == view.seat:
+        move = agent.act(view)
+    else:
+        agent.observe(view)
+    with path.open(encoding="utf-8", errors="replace") as file:
+        text = file.read(_MOST_TRACE)
+    text += "\n(The trace is cut off here.)" * (len(text) == _MOST_TRACE)
+    return folded(text) + (f"\nHere Soar {agent.crash}." if agent.crash else ""), move
+
+
+def sample_game(*, players: int, dice: Start, rules: AnyRules, seed: int) -> Record:
+    """A game to look into when there is no record: a fresh deal, played out by `odds`."""
+    game = Game(
+        [f"seat-{n}" for n in range(players)],
+        dice=dice,
+        rules=rules,
+        first=0,
+        source=SeededDice(seed),
+    )
+    deque(referee(game, [OddsAgent(seed) for _ in range(players)]), maxlen=0)
+    return game.record
 
 
 def serve_debugger(
@@ -116,7 +149,10 @@ def serve_debugger(
     """Stop a copy of the agent at a moment, and answer Soar's debugger until interrupted."""
     with agent._variant(address=address) as copy:
         try:
-            copy._show("pose", moment.lead_up(copy, seed))
+            view = moment.lead_up(copy, seed)
+            copy._join_game()
+            copy._call("begin", view, round_ends(view))
+            copy._call("read_input")
             copy.command("trace 1")
             ready()
             while True:

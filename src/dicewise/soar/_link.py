@@ -11,6 +11,7 @@ from dicewise.michigan import (
     Dice,
     Exact,
     Legal,
+    Move,
     Rules,
     Showdown,
     View,
@@ -23,6 +24,25 @@ NIL = "nil"
 
 LEAST_BID = "least-bid"
 """Added to the original link, with `wild` and `with-push`, so that an agent can play any rules."""
+
+SHAPE: dict[str, dict[str, str]] = {
+    "input-link": {"state": "state", "players": "players", "affordances": "affordances"}
+    | {"history": "a move", "rounds": "a round"},
+    "state": {"special": "", "wild": "", "inprogress": "", "last-bid": "a move"},
+    "players": {"mystatus": ""} | dict.fromkeys(("player", "me", "current", "victor"), "a player"),
+    "a player": {"id": "", "name": "", "exists": "", "cup": "dice", "pushed": "dice"},
+    "dice": {"count": "", "die": "a die", "totals": "totals"},
+    "a die": {"face": ""},
+    "totals": {f"|{face}|": "" for face in FACES},
+    "affordances": {"action": "an action"},
+    "an action": {"name": "", "available": "", "target": "a player"}
+    | {"with-push": "", LEAST_BID: "a bid"},
+    "a bid": {"multiplier": "", "face": ""},
+    "a move": {"player": "a player", "action": "", "multiplier": "", "face": "", "next": "a move"},
+    "a round": {"id": "", "player": "a player", "action": "", "target": "a player", "result": ""}
+    | {"next": "a round"},
+}
+"""Each part of the link, its attributes, and the part that each leads to."""
 
 _NO_MOVES = Legal(bids=(), can_push=False, can_pass=False, can_exact=False, challenge=())
 
@@ -58,10 +78,10 @@ def round_ends(view: View) -> list[RoundEnd]:
     return [RoundEnd.of(showdown) for showdown in view.showdowns]
 
 
-def build_link(view: View, rounds: list[RoundEnd], held: Bid | None = None) -> Node:
+def build_link(view: View, rounds: list[RoundEnd], held: Move | None = None) -> Node:
     """The link for a view or, with `held`, for the moment between that bid and its push."""
-    may_push = held is not None and view.rules.push and len(view.cup) > 1
-    if held is not None:
+    may_push = isinstance(held, Bid) and view.rules.push and len(view.cup) > 1
+    if isinstance(held, Bid):
         # The engine takes a bid and its push as one move, but the agent sees the bid as made.
         history = (*view.history, Action(view.seat, held.plain))
         view = replace(view, turn=view.seat_after(view.seat), history=history)

@@ -3,6 +3,7 @@
 soar:my agent.soar,load=learned.soar,do=rl --set learning on,cycles=5000
 """
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from dicewise.soar._agent import SoarAgent
 from dicewise.soar._setup import CYCLES
 from dicewise.soar._sources import files_sourced, is_file
 
-_OPTIONS = ("off", "load", "do", "cycles")
+_OPTIONS = ("off", "load", "do", "cycles", "write")
 _OPTION = re.compile(r"(?:^|,)\s*([A-Za-z]+)=")
 
 
@@ -65,6 +66,9 @@ class SoarSpec(AgentSpec):
             commands=self.given("do"),
             cycles=int([str(CYCLES), *self.given("cycles")][-1]),
             move_seconds=move_seconds,
+            write=next(
+                (math.inf if n == "all" else int(n) for n in self.given("write")[::-1]), None
+            ),
         )
 
     def files(self) -> list[Path]:
@@ -93,3 +97,5 @@ def _check_option(key: str, value: str) -> None:
         raise InputError(f"The Soar option {key}= needs a value.")
     if key == "cycles" and not re.fullmatch(r"[0-9]{1,18}", value):
         raise InputError(f"cycles= takes a whole number, not {quoted(value)}.")
+    if key == "write" and not re.fullmatch(r"[0-9]{1,18}|all", value):
+        raise InputError(f"write= takes a number of lines, or all, not {quoted(value)}.")

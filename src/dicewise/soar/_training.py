@@ -2,28 +2,30 @@
 
 import csv
 import io
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
-from dicewise._support.errors import InputError
+from dicewise._support.errors import DicewiseError, InputError
 from dicewise._support.files import StrPath, write_text
 from dicewise._support.seeds import derive_seed, draw_seed
 from dicewise._support.tables import text_table
-from dicewise._support.text import plural
+from dicewise._support.text import plural, printable
 from dicewise.agents import Agent, dismiss, load_agent, play_game
-from dicewise.michigan import AnyRules, Forfeit, Record, dice_by_seat, load_rules
-from dicewise.soar._agent import SoarAgent
+from dicewise.michigan import AnyRules, Forfeit, dice_by_seat, load_rules
+from dicewise.soar._agent import FREEZE, SoarAgent
 from dicewise.soar._learned import count_rules
 from dicewise.soar._setup import as_list
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_GAMES = 1_000_000_000
+_log = logging.getLogger("dicewise")
+_PURPOSES = {"train": "training", "test": "test"}
 
-_FREEZE = ("rl --set learning off", "chunk never")
+MAX_GAMES = 1_000_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class CurvePoint:
     training_forfeits: int
     rules: int
     """How many learned rules there were."""
+    cycles: float
+    """The decision cycles of a test game, on average."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -54,7 +58,7 @@ class Training:
     learned_rules: str
 
     def __repr__(self) -> str:
-        rows = [("trained", "test wins", "rate", "95% interval", "forfeits")]
+        rows = [("trained", "test wins", "rate", "95% interval", "forfeits", "cycles a game")]
         rows += [
             (
                 f"{p.trained:,}",
@@ -62,6 +66,7 @@ class Training:
                 f"{p.win_rate:.1%}",
                 f"{p.low:.1%} - {p.high:.1%}",
                 f"{p.forfeits + p.training_forfeits:,}",
+                f"{p.cycles:,.0f}",
             )
             for p in self.curve
         ]
@@ -126,33 +131,49 @@ def train(
     seed = draw_seed() if seed is None else seed
     total, done = games + (1 + -(-games // every)) * test_games, 0
 
-    def play(table: Sequence[Agent], purpose: str, numbers: range) -> tuple[int, int]:
-        """Wins and forfeits of the table's first agent, which takes each seat in turn."""
+    def play(
+        own: SoarAgent, others: Sequence[Agent], purpose: str, numbers: range
+    ) -> tuple[int, int]:
+        """Wins and forfeits of the agent, which takes each seat in turn."""
         nonlocal done
-        wins = forfeits = 0
+        table, wins, forfeits, has_moved = [own, *others], 0, list[str](), False
         for number in numbers:
             seat = number % len(table)
             seated = [*table[-seat:], *table[:-seat]]
             deal = derive_seed(seed, purpose, number)
             record = play_game(seated, dice=dice, rules=rules, seed=deal)
-            won, forfeited = _outcome(record, seat)
-            wins, forfeits, done = wins + won, forfeits + forfeited, done + 1
+            end, game = record.replay(), f"{_PURPOSES[purpose]} game {number + 1}"
+            if own.crash:
+                raise DicewiseError(f"{own.name} cannot be trained: in {game}, Soar {own.crash}.")
+            for round, showdown in enumerate(end.showdowns, 1):
+                for count, action in enumerate(showdown.history, 1):
+                    if action.seat == seat and isinstance(action.move, Forfeit):
+                        forfeits.append(
+                            f"{game}, round {round}, move {count}: {action.move.reason}"
+                        )
+                    else:
+                        has_moved |= action.seat == seat
+            wins, done = wins + (end.winner == seat), done + 1
             if progress:
                 progress(done, total)
-        return wins, forfeits
+        if forfeits and not has_moved and purpose == "train":
+            raise DicewiseError(f"{own.name} forfeited every move. The first was in {forfeits[0]}")
+        if forfeits:
+            _log.warning("%s", printable(f"{own.name} forfeited in {forfeits[0]}"))
+        return wins, len(forfeits)
 
     with ExitStack() as stack:
-        learner = stack.enter_context(agent._variant("rl --set learning on"))
-        _check_can_learn(learner)
+        learner = stack.enter_context(agent._variant(*_learning_on(agent)))
         partners = _load_agents(names, agent._seconds, stack)
         curve: list[CurvePoint] = []
         for stretch in _stretches(games, every):
-            won, slips = play([learner, *partners], "train", stretch)
+            won, slips = play(learner, partners, "train", stretch)
             learned = learner.learned_rules()
             with ExitStack() as test:
-                frozen = test.enter_context(learner._variant(*_FREEZE, *test_commands))
+                frozen = test.enter_context(learner._variant(*FREEZE, *test_commands))
                 examiners = _load_agents(names, agent._seconds, test)
-                wins, forfeits = play([frozen, *examiners], "test", range(test_games))
+                wins, forfeits = play(frozen, examiners, "test", range(test_games))
+                cycles = frozen._call("effort")[0] / test_games
             curve.append(
                 CurvePoint(
                     stretch.stop,
@@ -164,6 +185,7 @@ def train(
                     training_win_rate=won / len(stretch) if stretch else None,
                     training_forfeits=slips,
                     rules=count_rules(learned),
+                    cycles=cycles,
                 )
             )
             training = Training(agent.name, seed, tuple(curve), learned)
@@ -179,13 +201,18 @@ def _stretches(games: int, every: int) -> Iterator[range]:
         yield range(start, min(start + every, games))
 
 
-def _check_can_learn(agent: SoarAgent) -> None:
+def _learning_on(agent: SoarAgent) -> list[str]:
+    """The commands for training. A rule that says `force-learn` asks for chunking there."""
+    wants_chunks = not agent._chunks and "(force-learn" in agent._call(
+        "command", "print --full --all"
+    )
     has_rules = any(agent.command(f"print --{kind}").strip() for kind in ("rl", "template"))
-    if not has_rules and "EBC" not in agent.command("soar").partition("Disabled:")[0]:
+    if not (has_rules or wants_chunks or agent.learns):
         raise InputError(
             f"{agent.name} has nothing to learn with: no reinforcement-learning rule or template, "
-            "and no chunking."
+            "no chunking, and no long-term memory."
         )
+    return ["rl --set learning on", *["chunk add-osk off", "chunk only"] * wants_chunks]
 
 
 def _load_agents(names: list[str], move_seconds: float, stack: ExitStack) -> list[Agent]:
@@ -193,12 +220,6 @@ def _load_agents(names: list[str], move_seconds: float, stack: ExitStack) -> lis
     stack.callback(dismiss, agents)
     agents.extend(load_agent(name, move_seconds=move_seconds) for name in names)
     return agents
-
-
-def _outcome(record: Record, seat: int) -> tuple[bool, int]:
-    end = record.replay()
-    calls = [showdown.call for showdown in end.showdowns]
-    return end.winner == seat, sum(c.seat == seat and isinstance(c.move, Forfeit) for c in calls)
 
 
 def _interval(wins: int, games: int) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from dicewise._support.errors import InputError
+from dicewise._support.hand_ins import is_a_class
 from dicewise._support.outputs import check_outputs
 from dicewise.cli._options import Json, MemoryLimit, PigGame
 from dicewise.cli._output import print_json, progress, say
@@ -78,7 +79,7 @@ def command(
     Without --goal, a hold table's size is the goal. A Python file runs with your rights.
     """
     from dicewise.pig import grading
-    from dicewise.pig.grading import check_gradebook_path, is_a_class, work_in
+    from dicewise.pig.grading import check_gradebook_path, work_in
 
     outputs = {"--out": out, "--gradebook": gradebook, "--upload": upload, "--feedback": feedback}
     if policy == "optimal" or not policy or not is_a_class(Path(policy)):

@@ -43,6 +43,18 @@ class Board:
     def move(self, action: Action, before: Sequence[Action]) -> None:
         self.screen.line(self.narrator.move(action, before))
 
+    def turn(self, seat: int, move: Move, before: Table, after: Table, pause: float = 0) -> None:
+        """A move of a live game, and all that follows from it."""
+        self.move(Action(seat, move), before.history)
+        if after.winner is not None:
+            self.showdown(after.showdowns[-1])
+            self.screen.line()
+            self.screen.line(self.narrator.victory(after.winner), style="bold green")
+        elif not after.history:
+            self.showdown(after.showdowns[-1])
+            self.screen.pause(pause)
+            self.open_round(after)
+
     def table(self, view: View) -> None:
         """All that the player may know, and what they may do."""
         self.screen.line()

@@ -8,7 +8,7 @@ from dicewise.agents import Seating, forfeiting, start_game
 from dicewise.cli._terminal.michigan_board import Board
 from dicewise.cli._terminal.screen import Screen
 from dicewise.games import referee
-from dicewise.michigan import Action, Game, Move, Rules, View, explain, parse_move
+from dicewise.michigan import Game, Move, Rules, View, explain, parse_move
 
 _WIDTH = 79
 
@@ -29,15 +29,7 @@ def play_michigan(
         pace = 1.0 if turn.view.dice[you] else 0.0
         if turn.seat != you:
             screen.pause(0.4 * pace)
-        board.move(Action(turn.seat, turn.move), turn.view.history)
-        if turn.result:
-            board.showdown(turn.result)
-            if game.winner is None:
-                screen.pause(1.2 * pace)
-                board.open_round(game.state)
-    assert game.winner is not None
-    screen.line()
-    screen.line(board.narrator.victory(game.winner), style="bold green")
+        board.turn(turn.seat, turn.move, turn.view, game.state, 1.2 * pace)
 
 
 class _Person:

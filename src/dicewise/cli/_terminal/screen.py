@@ -37,7 +37,7 @@ class Screen:
         self._console.print(text, soft_wrap=not self._console.is_terminal)
 
     def paragraphs(self, text: str) -> None:
-        for line in text.strip("\n").split("\n"):
+        for line in text.expandtabs().strip("\n").split("\n"):
             self.line(line)
 
     def heading(self, title: str) -> None:
@@ -54,7 +54,7 @@ class Screen:
     def ask(self, read: Callable[[str], _T], topics: Mapping[str, Callable[[], None]]) -> _T:
         """Prompt until `read` accepts a line. A topic's name shows it, and costs nothing."""
         while True:
-            typed = self._input()
+            typed = self.input("> ")
             word = typed.strip().strip(".!").lower()
             word = _SHORT.get(word, word)
             try:
@@ -67,7 +67,7 @@ class Screen:
             except InputError as error:
                 self.line(str(error), style="yellow")
 
-    def _input(self) -> str:
+    def input(self, prompt: str) -> str:
         if sys.stdin is None:
             raise Quit
         typing = sys.stdin.isatty()
@@ -78,7 +78,7 @@ class Screen:
             with contextlib.suppress(io.UnsupportedOperation):
                 sys.stdin.reconfigure(errors="replace")
         try:
-            typed = input("> ").lstrip("\ufeff")
+            typed = input(prompt).lstrip("\ufeff")
         except EOFError:
             self.line()
             raise Quit from None

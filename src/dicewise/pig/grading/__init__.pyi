@@ -2,7 +2,6 @@ from ._cells import WrongCell as WrongCell
 from ._folder import grade_folder as grade_folder, work_in as work_in
 from ._grade import Grade as Grade, grade as grade
 from ._gradebook import Gradebook as Gradebook, check_gradebook_path as check_gradebook_path
-from ._hand_ins import is_a_class as is_a_class
 from ._measures import (
     Seats as Seats,
     best_response as best_response,

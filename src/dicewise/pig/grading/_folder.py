@@ -9,12 +9,12 @@ from pathlib import Path
 
 from dicewise._support.errors import InputError, Interrupted
 from dicewise._support.files import StrPath
+from dicewise._support.hand_ins import HandIn, unpacked
+from dicewise._support.owners import is_a_readme, students_of
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
 from dicewise.pig.grading._gradebook import Gradebook, is_a_gradebook
-from dicewise.pig.grading._hand_ins import HandIn, unpacked
 from dicewise.pig.grading._measures import check_goal, check_tolerance
-from dicewise.pig.grading._owners import is_a_readme, students_of
 from dicewise.pig.grading._points import Marking
 from dicewise.pig.grading._rows import Student, Submission
 from dicewise.pig.grading._student import Assignment, File, sum_up

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dicewise.pig.grading._owners import System
+from dicewise._support.owners import System
 
 STUDENT_COLUMNS = (
     "student",

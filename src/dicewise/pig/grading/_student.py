@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dicewise._support.errors import DicewiseError, InputError, MissingExtraError
+from dicewise._support.hand_ins import HandIn, own_copy
+from dicewise._support.owners import Work, is_a_readme
 from dicewise._support.text import listing
 from dicewise.pig._answers._answer import Reading
 from dicewise.pig._answers._files import read_file
@@ -13,8 +15,6 @@ from dicewise.pig._answers._program import Outline, outline, run_program
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import Rules
 from dicewise.pig.grading._grade import Grade
-from dicewise.pig.grading._hand_ins import HandIn, own_copy
-from dicewise.pig.grading._owners import Work, is_a_readme
 from dicewise.pig.grading._points import Marking
 from dicewise.pig.grading._rows import Student, Submission
 from dicewise.pig.policies import Policy

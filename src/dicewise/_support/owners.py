@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dicewise.pig.grading._hand_ins import HandIn, Name
+from dicewise._support.hand_ins import HandIn, Name
 
 System = Literal["canvas", "moodle"]
 
@@ -28,7 +28,7 @@ _SEVERAL_STUDENTS = re.compile(r"(?i)(section|class|period|cohort)[-_ ]?(\d*|[a-
 _PART_OF_A_PROJECT = re.compile(
     r"(?i)(src|source|code|data|tests?|docs?|lib|bin|out|outputs?|results?|tables?|figures|images"
     r"|plots|main|helpers?|utils?|pig|piglet|policy|solver|solution|answers?|report|values|hold"
-    r"|part|goal)([-_ ]?\d+)?"
+    r"|part|goal|agents?|soar|rules|dice)([-_ ]?\d+)?"
 )
 
 
