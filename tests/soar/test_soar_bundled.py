@@ -82,4 +82,4 @@ def test_it_calls_exact_when_that_is_likeliest(start, table):
 def test_only_the_rules_meant_for_it_are_open_to_learning(start):
     names = re.findall(r"^sp \{(\S+)", start().learned_rules(), re.MULTILINE)
     assert names
-    assert all(name.startswith("learning*value*") for name in names)
+    assert all(name.startswith(("learning*value*", "reasons*")) for name in names)

@@ -38,7 +38,7 @@ def facing_a_bid(table):
 
 def test_a_loop_forfeits_at_the_cycle_limit_and_play_goes_on(agent, opening, facing_a_bid):
     player = agent(PONDERER, cycles=1500)
-    assert player.act(facing_a_bid) == Forfeit("took more than 1,500 decision cycles")
+    assert player.act(facing_a_bid) == Forfeit("proposed no operator in 1,500 decision cycles")
     assert player.act(opening) == Pass()
 
 
@@ -166,7 +166,7 @@ def test_a_file_saved_on_windows_loads(start, tmp_path, facing_a_bid, encoding):
         ("source missing.soar", "missing.soar"),
         ("source broken.soar", "recursive source"),
         ("# Only a comment.", "no Soar rules"),
-        ("# Learned Soar rules, dicewise format 2.", "Upgrade"),
+        ("# Learned Soar rules, dicewise format 3.", "Upgrade"),
     ],
 )
 def test_a_file_that_does_not_load_is_refused_by_name(start, tmp_path, text, message):

@@ -75,11 +75,10 @@ def test_no_push_is_offered_with_one_hidden_die(agent, table):
         (on_turn(PUSH), "A push comes once, straight after"),
         (on_turn(BID) + after_bid("(<out> ^push.die.face 6)"), "only dice that are under your cup"),
         (on_turn(BID) + after_bid("(<out> ^push <p>)"), "one or more of ^die"),
-        (on_turn(BID) + after_bid("(halt)"), "halted"),
         (on_turn("(<out> ^sleep <z>)"), "slept without moving"),
         (on_turn("(halt)"), "halted"),
         (on_turn("(interrupt)"), "interrupted"),
-        ("", "too many impasses"),
+        ("", "proposed no operator"),
     ],
     ids=lambda value: "" if "-->" in value else value,
 )

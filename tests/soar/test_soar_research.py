@@ -193,7 +193,7 @@ def test_a_place_outside_the_record_is_refused(cli, record, arguments, message):
 def test_a_trace_shows_decisions_and_at_level_3_rules(kernel, cli, record):
     place = (record, "--round", 2, "--move", 2, "--move-seconds", 120)
     seen = json.loads(cli("soar", "trace", "soar", *place, "--json").stdout)
-    assert re.findall(r"O: O\d+ \((\S+)\)", seen["trace"])[-2:] == ["weigh-hints", "challenge"]
+    assert re.findall(r"O: O\d+ \((\S+)\)", seen["trace"])[-2:] == ["weigh", "challenge"]
     assert seen["move"] == seen["played"] == {"challenge": 0}
     assert "Firing output*challenge" in cli("soar", "trace", "soar", *place, "--level", 3).stdout
 

@@ -159,12 +159,12 @@ def unpacked(source: Path) -> Iterator[Unpacked]:
 
 
 @contextmanager
-def own_copy(work: Mapping[HandIn, Name], file: HandIn) -> Iterator[Path]:
+def own_copy(work: Mapping[HandIn, Name], file: HandIn, label: str = "dicewise") -> Iterator[Path]:
     """Where the file is in a new copy of one student's work, under the names that they gave it."""
     copies = {name: hand_in.path for hand_in, name in work.items() if hand_in.path}
     assert file.path
     copies[work[file]] = file.path  # It may share its name with one that was handed in earlier.
-    with TemporaryDirectory(prefix="dicewise-", ignore_cleanup_errors=True) as root:
+    with TemporaryDirectory(prefix=f"{label}-", ignore_cleanup_errors=True) as root:
         try:
             if sum(path.stat().st_size for path in copies.values()) > MAX_MEGABYTES * MEGABYTE:
                 raise InputError(

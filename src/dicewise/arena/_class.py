@@ -42,10 +42,11 @@ def _entry(work: Work, copies: ExitStack, try_out: Callable[[str], object]) -> E
         file = next((file for file in work.files if file.path), None)
         if file is None:
             raise InputError(" ".join(f"{name} {file.fault}." for file, name in work.files.items()))
-        folder = copies.enter_context(own_copy(work.files, file)).parents[
-            len(work.files[file].parts) - 1
-        ]
-        try_out(spec := _agent_in(folder))
+        # A warning gives the agent's path, which then tells whose it is.
+        copy = copies.enter_context(own_copy(work.files, file, re.sub(r"\W+", "-", student)[:40]))
+        folder = copy.parents[len(work.files[file].parts) - 1]
+        spec = _agent_in(folder)
+        try_out(spec := f"{spec},write=0" if spec.startswith("soar:") else spec)
     except InputError as error:
         return Entry(student, error=str(error).replace(f"{folder}/", ""))
     return Entry(student, spec, folder)

@@ -74,7 +74,7 @@ class SoarAgent(BaseAgent):
         self._started = False  # Whether the kernel has been told of the game in hand.
         self._views: list[tuple[View, list[RoundEnd]]] = []  # Of this game, for a copy to follow.
         self._saved = ""  # What to teach a restarted kernel.
-        self._may_chunk, self._is_heard = True, False
+        self._is_heard = False
         self._owed: Forfeit | None = None
         self._warned: set[str] = set()
         self._folder = Path(mkdtemp(prefix="dicewise-soar-"))
@@ -207,12 +207,18 @@ class SoarAgent(BaseAgent):
         try:
             return self._step(*shown)
         except ChildError as error:
-            if self._child.alive or not (self._chunks and self._may_chunk):
+            if self._child.alive or not self._chunks:
                 raise
-            self._may_chunk = False
+            self._stop_chunking()
             outcome = self._step(*shown)
             self._warn(f"cannot learn: with chunking on, Soar {error}. It plays on without.")
             return outcome
+
+    def _stop_chunking(self) -> None:
+        self._setup = replace(self._setup, commands=(*self._setup.commands, "chunk never"))
+        self._child = Child(_player, self._setup, self._folder, quiet=True)
+        self._child.call("load_learned", self._saved, seconds=START_SECONDS)
+        self._chunks = self._started = self._is_heard = False
 
     def _step(self, view: View, rounds: list[RoundEnd]) -> Outcome:
         self._join_game()
@@ -248,9 +254,7 @@ class SoarAgent(BaseAgent):
             self._started = self._is_heard = False
             self._child.start()
             self._child.call("load_learned", self._saved, seconds=START_SECONDS)
-            if not self._may_chunk:
-                self._child.call("command", "chunk never", seconds=START_SECONDS)
-            elif self.learns:
+            if self.learns:
                 self._warn("has a new kernel. What it learned since it was last saved is lost.")
         try:
             return self._child.call(method, *args, seconds=seconds)

@@ -119,7 +119,7 @@ def traced(agent: SoarAgent, view: View, level: int) -> tuple[str, Move | None]:
     agent._write = 0
     agent._join_game()
     agent._call("trace_to", path, level)
-    agent._is_heard, agent._may_chunk, agent.crash = False, False, None  # No second try.
+    agent._is_heard, agent._chunks, agent.crash = False, False, None  # No second try.
     if view.turn == view.seat:
         move = agent.act(view)
     else:

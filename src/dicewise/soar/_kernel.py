@@ -1,6 +1,7 @@
 """The Soar kernel, with one agent in it. It can crash, so this runs only in a child process."""
 
 import contextlib
+import itertools
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -29,6 +30,7 @@ _LEARNING = {
 }
 _UNITS = {"decision": sml.sml_DECIDE, "phase": sml.sml_PHASE, "elaboration": sml.sml_ELABORATION}
 _CYCLES_OF_A_LOOP = 20
+_CAREFUL_STEPS = 5000
 
 
 class StoppedError(Exception):
@@ -205,8 +207,7 @@ class Kernel:
 
     def read_input(self) -> None:
         """Run just far enough for the link to be in working memory."""
-        while not self.halted and self._agent.GetCurrentPhase() != sml.sml_INPUT_PHASE:
-            self._advance(self._agent.RunSelf, 1, sml.sml_PHASE)
+        self._finish_cycle()
         self._advance(self._agent.RunSelf, 1, sml.sml_PHASE)
 
     def serve_debugger(self) -> None:
@@ -218,15 +219,34 @@ class Kernel:
 
     def run(self) -> Commands:
         """The agent's next commands, by name. Raises `StoppedError` if none will come."""
-        while True:
-            before = self._agent.GetDecisionCycleCounter()
-            commands = self._advance(self._agent.RunSelfTilOutput)
-            self.cycles += max(1, self._agent.GetDecisionCycleCounter() - before)
+        agent = self._agent
+        # The kernel holds back what it prints until a run or a cycle ends, and a crash loses that.
+        for steps in itertools.count():
+            is_careful = self.on_mark is not None and steps < _CAREFUL_STEPS
+            before = agent.GetDecisionCycleCounter()
+            if is_careful:
+                commands = self._advance(agent.RunSelf, 1, sml.sml_ELABORATION)
+            else:
+                commands = self._advance(agent.RunSelfTilOutput)
+            self.cycles += max(not is_careful, agent.GetDecisionCycleCounter() - before)
             if self.cycles > self._last_cycle:
                 raise StoppedError(impasse(self.command) or self._loop())
             if commands:
-                return commands
-            self._check_running()
+                break
+            try:
+                self._check_running()
+            except InterruptError:
+                # A full stack of states stops each decision, even when a command is ready to go.
+                if not (impasse(self.command) and (commands := self._finish_cycle())):
+                    raise
+                break
+        return commands
+
+    def _finish_cycle(self) -> Commands:
+        commands: Commands = []
+        while not self.halted and self._agent.GetCurrentPhase() != sml.sml_INPUT_PHASE:
+            commands += self._advance(self._agent.RunSelf, 1, sml.sml_PHASE)
+        return commands
 
     def step(self, unit: str) -> Commands:
         """Run for one decision, phase or elaboration."""

@@ -18,6 +18,7 @@ from dicewise.soar._link import RoundEnd, build_link
 from dicewise.soar._outcome import Outcome
 from dicewise.soar._setup import Setup
 from dicewise.soar._spelling import attributes_tested, missing_from_the_link
+from dicewise.soar._stalls import without_notices
 
 _MOST_REFUSALS = 20
 """An agent that keeps moving out of turn has its run cut short after this many tries."""
@@ -144,7 +145,7 @@ class SoarPlayer:
         self.kernel.serve_debugger()
 
     def _outcome(self) -> Outcome:
-        written, self._written[:] = "".join(self._written), []
+        written, self._written[:] = without_notices("".join(self._written)), []
         return Outcome(self._step.move, self._step.fault, self._step.is_over, written)
 
     def _show(self) -> None:

@@ -10,6 +10,11 @@ Command = Callable[[str], str]
 _STATE = re.compile(r"==>S: (S\d+)\s*(?:\((.*?)\))?")
 _SELECTED = re.compile(r"\bO: (\w+)(?: \((.*)\))?")
 _MOST_NAMES = 5
+_NOTICES = re.compile(
+    r"(?:Goal stack depth exceeded.*?of your system|System halted|Interrupt received"
+    r"|This Agent halted)\.\s*",
+    re.DOTALL,
+)
 
 
 def impasse(command: Command) -> str | None:
@@ -48,6 +53,11 @@ def _some(names: list[str]) -> str:
     return listing(distinct[:_MOST_NAMES] + ["others"] * (len(distinct) > _MOST_NAMES), "and")
 
 
+def without_notices(printed: str) -> str:
+    """Without the kernel's words on a stop, which call every one a halt and an interrupt."""
+    return _NOTICES.sub("", printed)
+
+
 def folded(trace: str) -> str:
     """A trace with each run of empty states as one line."""
 
@@ -56,4 +66,5 @@ def folded(trace: str) -> str:
         return f"{first}\n        ... and {len(rest)} more like it: no operator was proposed\n"
 
     lines = r"(?:^.*==>S: S\d+ \(state no-change\) *\n){3,}"
-    return re.sub(lines, fold, trace + "\n", flags=re.MULTILINE).removesuffix("\n")
+    whole = without_notices(trace) + "\n"
+    return re.sub(lines, fold, whole, flags=re.MULTILINE).removesuffix("\n")
