@@ -37,7 +37,7 @@ def install(*requirements: str) -> bool:
 def extras_for(arguments: list[str]) -> list[str]:
     """The extras that a command line calls for."""
     needs = {
-        "web": arguments[:1] in (["serve"], ["backup"]),
+        "web": arguments[:1] in (["serve"], ["join"], ["backup"]),
         "documents": arguments[:1] == ["grade"],
         "train": arguments[:1] == ["train"],
         "soar": any(word == "soar" or word.startswith("soar:") for word in arguments),

@@ -14,6 +14,7 @@ from contextlib import ExitStack, closing, contextmanager
 import httpx
 import pytest
 
+from dicewise.michigan import SecureDice
 from dicewise.web._limits import Limits
 from dicewise.web._lobby import Lobby
 from dicewise.web._menu import AgentMenu
@@ -21,6 +22,7 @@ from dicewise.web._serve import Server, listen
 from dicewise.web._store import Store
 
 PATIENCE = 15  # Seconds. A guard against hangs on a loaded machine, not a measure of speed.
+CUPS = [(1, 2, 4, 4, 6), (3, 3, 4, 5, 5), (2, 2, 3, 6, 6)]
 
 
 def wait_until(condition):
@@ -144,6 +146,7 @@ def start_site(tmp_path):
             before()
             return stack.enter_context(running(tmp_path / "games.db", **options))
 
+        start.stop = stack.close
         yield start
 
 
@@ -171,6 +174,17 @@ def start_process(tmp_path):
             return site
 
         yield start
+
+
+@pytest.fixture
+def loaded_dice(monkeypatch):
+    """Seat 0 opens, each seat is dealt from `CUPS`, and every re-roll is fours."""
+
+    def roll(self, count, round, seat, throw):
+        return (4,) * count if throw else (*CUPS[seat % 3], 6)[:count]
+
+    monkeypatch.setattr(SecureDice, "roll", roll)
+    monkeypatch.setattr(SecureDice, "first", lambda self, players: 0)
 
 
 @pytest.fixture(name="wait_until")

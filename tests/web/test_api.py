@@ -1,11 +1,15 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given, strategies as st
+from pydantic import TypeAdapter
 
 from dicewise import michigan
 from dicewise.pig import _record as pig_record
+from dicewise.web._answers import View
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
@@ -64,9 +68,9 @@ def test_a_stale_version_or_a_move_out_of_turn_gets_409(site):
         ({"bid": [11, 2]}, "from 1 to 10"),
         ({"challenge": 0}, "nothing to challenge"),
         ({"exact": True}, "nobody has bid"),
-        ({"forfeit": "I give up"}, "not a move"),
+        ({"forfeit": "I give up"}, "forfeit: This route takes no such field"),
         ({"bid": [1, 2], "push": [7]}, "under your cup"),
-        ({"bid": "high"}, "should be a list"),
+        ({"bid": "high"}, "should be a valid list"),
         ({}, "exactly one of"),
     ],
 )
@@ -82,7 +86,8 @@ def test_an_illegal_move_gets_422_and_changes_nothing(site, move, cause):
 def test_a_player_cannot_choose_their_own_reroll(site):
     player, _ = site.duel()
     move = {"bid": [1, 2], "push": player.view()["cup"][:1], "reroll": [9, 9, 9, 9]}
-    assert set(player.move(move).json()["cup"]) <= {1, 2, 3, 4, 5, 6}
+    assert "reroll" in player.move(move).json()["detail"]
+    assert player.view()["version"] == 0
 
 
 def test_racing_requests_make_one_move(site):
@@ -144,7 +149,8 @@ def test_a_pig_turn_starts_with_a_roll(site):
         ({"game": "piglet", "seats": ["human", "keep-pace"]}, "keep-pace"),
         ({"name": "x" * 25}, "24 characters"),
         ({"name": "Ann\x1b[2J"}, "control characters"),
-        ({"name": "Ann\u202e"}, "control characters"),
+        ({"rules": "michigan-full"}, "A named game goes in `game`"),
+        ({"seed": 1}, "seed: This route takes no such field"),
     ],
 )
 def test_a_table_that_cannot_be_set_up_is_refused_with_the_cause(site, request_, cause):
@@ -173,3 +179,49 @@ def test_no_data_makes_the_server_fail(site):
 def test_the_openapi_document_lists_the_routes(site):
     paths = site.get("/openapi.json").json()["paths"]
     assert {"/api/games", "/api/games/{id}", "/api/games/{id}/moves"} <= set(paths)
+
+
+def test_an_unknown_name_in_a_query_is_refused(site):
+    assert site.get("/api/policy/piglet?goal=2").json()["goal"] == 2
+    answer = site.get("/api/policy/piglet?gaol=2")
+    assert (answer.status_code, "'gaol'" in answer.json()["detail"]) == (422, True)
+
+
+def test_unseen_marks_are_dropped_from_a_name_and_joiners_are_kept(site):
+    for pasted, kept in ("\u202aAnn\u200f Lee\u202c", "Ann Lee"), ("a\u200cb", "a\u200cb"):
+        player, _ = site.table("human", "human", name=pasted)
+        assert player.view()["players"][0]["name"] == kept
+
+
+def test_a_view_has_the_standing_bid_its_maker_and_every_showdown(site, loaded_dice):
+    ann, bea = site.table("human", "human")
+    for count in 9, 8:
+        ann.move({"bid": [count, 2]})
+        bea.move({"challenge": 0})
+    assert (bea.view()["bid"], bea.view()["bidder"]) == (None, None)
+    ann.move({"bid": [2, 4], "push": [4]})
+    view = bea.move({"pass": True}).json()
+    assert (view["bid"], view["bidder"]) == ([2, 4], 0)
+    assert [each["claim"]["move"]["bid"] for each in view["showdowns"]] == [[9, 2], [8, 2]]
+
+
+@pytest.mark.parametrize("table", [{"game": "michigan-full", "dice": 2}, {"game": "piglet"}])
+def test_the_openapi_types_cover_every_field_of_a_view(site, table):
+    shape, views = TypeAdapter(View), []
+    site.play_out(site.table(*["human"] * (2 + ("dice" in table)), **table), each=views.append)
+    for view in views:
+        typed = shape.validate_json(json.dumps(view), strict=True)
+        assert typed.model_dump(by_alias=True, exclude_unset=True) == view
+    schemas = site.get("/openapi.json").json()["components"]["schemas"]
+    assert set(views[0]) in [set(schemas[name]["required"]) for name in ("DiceView", "PigView")]
+
+
+def test_the_docs_list_every_route(site):
+    docs = (Path(__file__).parents[2] / "docs" / "server.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"`(GET|POST|PUT|DELETE) (/[^` ]*)`", docs))
+    routes = {
+        (method.upper(), re.sub(r"{(\w+)}", lambda name: name[1].upper(), path[len("/api") :]))
+        for path, methods in site.get("/openapi.json").json()["paths"].items()
+        for method in methods
+    }
+    assert listed == routes

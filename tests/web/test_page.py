@@ -3,75 +3,20 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from dicewise.michigan import SecureDice, record_from_json
-
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-CUPS = [(1, 2, 4, 4, 6), (3, 3, 4, 5, 5), (2, 2, 3, 6, 6)]
-
-
-@pytest.fixture
-def loaded_dice(monkeypatch):
-    """Seat 0 opens, each seat is dealt from `CUPS`, and every re-roll is fours."""
-
-    def roll(self, count, round, seat, throw):
-        return (4,) * count if throw else CUPS[seat % 3][:count]
-
-    monkeypatch.setattr(SecureDice, "roll", roll)
-    monkeypatch.setattr(SecureDice, "first", lambda self, players: 0)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=re.compile(f"^{name}"))
-
-
-def act(control):
-    """Click a control, and wait until the table has moved on from it."""
-    element = control.element_handle()
-    element.click()
-    element.wait_for_element_state("hidden")
-
-
-def bid(page, face, count):
-    button(page, face).click()
-    act(button(page, f"Bid {count} "))
-
-
-def faces(page, where):
-    return page.locator(f"{where} .die[data-face]").evaluate_all("d => d.map(e => +e.dataset.face)")
-
-
-def sit_with_programs(visitor, site, others=1, **options):
-    """A page in seat 0, and a program in each other seat."""
-    game = site.create("human", *["human"] * others, invite=True, name="Ann")
-    programs = []
-    for code, name in zip(game["invitations"].values(), "BCDEFGHIJ", strict=False):
-        joined = site.post(
-            f"/api/games/{game['id']}/join", json={"invitation": code, "name": name * 9}
-        )
-        programs.append(site.player(game["id"], joined.json()["token"]))
-    page = visitor(f"{site.url}/static/icon.svg", **options)
-    page.evaluate("t => localStorage.setItem('dicewise.token', t)", json.dumps(game["tokens"]["0"]))
-    page.goto(f"{site.url}/#/game/{game['id']}")
-    return page, *programs
-
-
-def play_to_the_end(page, choices):
-    """Take the first of `choices` on offer, again and again."""
-    choices = ["[data-key=rematch]", *choices]
-    while True:
-        page.locator(", ".join(choices)).first.wait_for()
-        offered = next((c for c in choices if page.locator(c).count()), None)
-        if offered == choices[0]:
-            return
-        if offered:
-            act(page.locator(offered).first)
-
-
-def fits_a_phone(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= 360
+from dicewise.michigan import record_from_json
+from tests.web.conftest import CUPS
+from tests.web.pages import (
+    PHONE,
+    act,
+    bid,
+    button,
+    faces,
+    fits_a_phone,
+    play_to_the_end,
+    sit_with_programs,
+)
 
 
 def test_a_whole_game_against_the_champion_with_its_review_record_and_history(visitor, site):
@@ -253,24 +198,6 @@ def test_the_page_follows_the_colour_and_motion_settings(visitor, site, loaded_d
     assert (redness() > 200, style(".standing", "animationName")) == (True, "speak")
     page.emulate_media(color_scheme="dark", reduced_motion="reduce")
     assert (redness() < 50, style(".standing", "animationName")) == (True, "none")
-
-
-def test_the_guided_game_teaches_wild_ones_and_then_each_move(visitor, loaded_dice):
-    page = visitor()
-    button(page, "Learn in a guided game").click()
-    lesson = page.locator(".guide h2")
-    for title in "Your cup", "Bids":
-        expect(lesson).to_contain_text(title)
-        button(page, "Next").click()
-    button(page, "2 fours").click()
-    expect(lesson).to_contain_text("Ones are wild")
-    button(page, "3 fours").click()
-    for title in "Make a bid", "Bidding on ones", "Push", "Pass":
-        expect(lesson).to_contain_text(title)
-        bid(page, "Sixes", page.locator(".hand .die").count())
-        if title == "Make a bid":
-            expect(lesson).to_contain_text("The showdown")
-        act(button(page, "Next round"))
 
 
 def test_piglet_is_played_to_the_end_and_reviewed_exactly(visitor, site):

@@ -1,21 +1,6 @@
 import secrets
 
-
-def invite(site, *seats, **options):
-    game = site.create("human", *seats, invite=True, **options)
-    return site.player(game["id"], game["tokens"]["0"]), game["invitations"]
-
-
-def join(host, invitation, **fields):
-    return host.site.post(f"/api/games/{host.id}/join", json={"invitation": invitation, **fields})
-
-
-def seat_friend(host, invitation, **fields):
-    return host.site.player(host.id, join(host, invitation, **fields).json()["token"])
-
-
-def hand_over(asker, seat, agent="odds"):
-    return asker.ask("PUT", f"/seats/{seat}/agent", {"agent": agent})
+from tests.web.seats import hand_over, history, invite, join, seat_friend
 
 
 def test_the_host_holds_only_their_own_token(site):
@@ -73,7 +58,7 @@ def test_a_seat_in_use_cannot_be_taken_from_its_player(site):
     assert hand_over(host, 1).status_code == 409
     assert hand_over(host, 3).status_code == 409
     assert hand_over(host, 4).status_code == 404
-    assert hand_over(bea, 2).status_code == 403
+    assert hand_over(bea, 2).status_code == 409
 
 
 def test_the_host_hands_an_abandoned_seat_to_an_agent_and_its_player_takes_it_back(start_site):
@@ -120,9 +105,75 @@ def test_history_scores_a_token_against_each_agent(site):
         if agents != ["reader"]:
             site.play_out([player])
             wins.append(player.view()["winner"] == 0)
-    history = site.get("/api/history", headers=headers).json()
-    assert [game["winner"] is None for game in history["games"]] == [True, False, False, False]
-    assert {s["agent"]: (s["wins"], s["games"]) for s in history["scores"]} == {
+    past = history(player)
+    assert [game["winner"] is None for game in past["games"]] == [True, False, False, False]
+    assert {s["agent"]: (s["wins"], s["games"]) for s in past["scores"]} == {
         "odds": (wins[0] + wins[1], 2),
         "random": (wins[1] + wins[2], 2),
     }
+
+
+def test_a_friend_gives_away_an_empty_seat_only_once_the_host_has_gone(start_site):
+    site = start_site()
+    host, invitations = invite(site, "human", "human")
+    bea = seat_friend(host, invitations["1"])
+    assert hand_over(bea, 2).status_code == 403
+    site.lobby._tables[host.id].presence._seen[0] -= 61
+    assert hand_over(bea, 2).status_code == 204
+
+
+def test_a_stand_ins_moves_are_its_own_in_the_talk_the_review_and_the_score(
+    start_site, loaded_dice
+):
+    site = start_site()
+    ann, bea = site.table("human", "human", "random", dice=2, name="Ann")
+    hand_over(ann, 0)
+    (move,) = bea.turn()["moves"]
+    assert (move["by"], move["text"].startswith("Odds, for Ann, ")) == ("odds", True)
+    assert ann.view()["moves"][0]["text"].startswith("Odds, for you, ")
+    ann.ask("POST", "/return")
+    site.play_out([ann, bea])
+
+    site = start_site()
+    ann, bea = (site.player(each.id, each.token) for each in (ann, bea))
+    made = [m for s in ann.view()["showdowns"] for m in s["moves"] if m["seat"] == 0]
+    assert [move["by"] for move in made] == ["odds"] + [None] * (len(made) - 1)
+    assert [move["by"] for move in ann.ask("GET", "/review").json()["moves"]] == [
+        move["by"] for move in made
+    ]
+    assert history(ann)["scores"] == [
+        {"agent": "random", "games": 0, "wins": 0, "stand_in_games": 1}
+    ]
+    assert history(bea)["scores"][0]["games"] == 1
+
+
+def test_a_stand_in_is_named_in_a_pig_game_too(site):
+    first, second = site.duel(game="piglet")
+    hand_over(first, first.view()["seat"], "hold-at-1")
+    assert all(move["text"].startswith("Hold at 1, for Player") for move in second.turn()["moves"])
+
+
+def test_whoever_asks_for_a_rematch_plays_their_own_seat(site, loaded_dice):
+    ann, bea = site.table("human", "human", dice=1)
+    hand_over(ann, 0), hand_over(bea, 1)
+    ann.wait_for(lambda view: view["winner"] is not None)
+    site.lobby._tables[ann.id].presence._seen[1] -= 61
+    rematch = site.player(ann.ask("POST", "/rematch").json()["id"], ann.token)
+    assert [player["agent"] for player in rematch.view()["players"]] == [None, "odds"]
+    assert rematch.view()["legal"]
+    assert bea.ask("POST", "/rematch").json()["id"] == rematch.id
+    assert [player["agent"] for player in rematch.view()["players"]] == [None, None]
+
+
+def test_a_friend_who_comes_after_the_game_gets_no_win_and_a_seat_in_the_rematch(site, loaded_dice):
+    host, invitations = invite(site, "human", dice=1)
+    hand_over(host, 1)
+    host.move({"bid": [2, 6]})
+    assert host.wait_for(lambda view: view["winner"] is not None)["winner"] == 1
+    rematch = host.ask("POST", "/rematch").json()["id"]
+    told = site.post(f"/api/games/{host.id}/invitation", json={"invitation": invitations["1"]})
+    assert (told.json()["winner"], told.json()["players"][1]["stood_in"]) == (1, "odds")
+    bea = seat_friend(host, invitations["1"], name="Bea")
+    assert bea.ask("POST", "/rematch").json()["id"] == rematch
+    seat = site.player(rematch, bea.token).view()["players"][1]
+    assert (seat["name"], seat["agent"], seat["stood_in"]) == ("Bea", None, None)

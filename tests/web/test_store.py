@@ -125,7 +125,15 @@ def test_a_released_database_opens_with_every_game(start_site, tmp_path):
     site = start_site()
     for seat in json.loads((release / "answers.json").read_text())["views"]:
         view = site.player(seat["view"]["id"], seat["token"]).view()
-        assert {name: view[name] for name in seat["view"]} == seat["view"]
+        assert without_new_fields(view, seat["view"]) == seat["view"]
+
+
+def without_new_fields(new, old):
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {name: without_new_fields(new[name], old[name]) for name in old}
+    if isinstance(new, list) and isinstance(old, list):
+        return [without_new_fields(*pair) for pair in zip(new, old, strict=True)]
+    return new
 
 
 @pytest.mark.parametrize("signals", [[signal.SIGTERM], [signal.SIGINT] * 3], ids=["TERM", "INT"])
@@ -213,5 +221,7 @@ def test_history_comes_in_pages_with_the_score_of_all_games(start_site):
         games[:1],
     ]
     wins = sum(player.view()["winner"] == 0 for player in players)
-    assert pages[0]["scores"] == [{"agent": "random", "games": 5, "wins": wins}]
+    assert pages[0]["scores"] == [
+        {"agent": "random", "games": 5, "wins": wins, "stand_in_games": 0}
+    ]
     assert site.get("/api/history?limit=201", headers=headers).status_code == 422

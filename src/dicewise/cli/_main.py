@@ -19,7 +19,7 @@ from dicewise.cli._output import say
 
 # Each is a module in `_commands` with a function `command`, or a Typer `app` of subcommands.
 _PANELS = {
-    "Play": ("serve", "play", "replay", "review", "odds", "backup"),
+    "Play": ("serve", "play", "join", "replay", "review", "odds", "backup"),
     "Piglet and Pig": ("solve", "advise", "grade", "learn", "experiment", "plot"),
     "Research": ("match", "tournament", "soar", "equilibrium", "train"),
 }

@@ -9,9 +9,9 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
+from dicewise.web._seats import TOKEN
 from dicewise.web._table import LiveTable
 
-_TOKEN = re.compile(r"[A-Za-z0-9_-]{32,128}")
 _bearer = HTTPBearer(auto_error=False, description="A seat's token.")
 
 
@@ -30,7 +30,7 @@ async def _lobby(request: Request) -> Lobby:
 async def _offered_token(
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> str | None:
-    if credentials and not _TOKEN.fullmatch(credentials.credentials):
+    if credentials and not re.fullmatch(TOKEN, credentials.credentials):
         raise RefusedError(401, "That is not a token: one has 32 to 128 URL-safe characters.")
     return credentials.credentials if credentials else None
 
@@ -61,7 +61,7 @@ Seated = Annotated[Caller, Depends(_caller)]
 
 
 async def _finisher(caller: Seated) -> Caller:
-    if caller.table.play.winner is None:
+    if not caller.table.over:
         raise RefusedError(409, "The record and the review open when the game is over.")
     return caller
 

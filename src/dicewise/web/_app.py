@@ -8,19 +8,25 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from dicewise import __version__
 from dicewise._support.errors import InputError
-from dicewise._support.text import printable, shorten
-from dicewise.web import _coach_routes, _play_routes, _rules_routes, _seating_routes
+from dicewise._support.text import printable, quoted, shorten
+from dicewise.web import (
+    _coach_routes,
+    _history_routes,
+    _play_routes,
+    _rules_routes,
+    _seating_routes,
+)
+from dicewise.web._answers import Refusal
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
 from dicewise.web._request_checks import RateLimit, RequestChecks, refusal_response
-from dicewise.web._schemas import Refusal
 
 _log = logging.getLogger("dicewise")
 
@@ -50,8 +56,8 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     app.add_middleware(RequestChecks, limits=limits, names=names, public_url=public_url)
     for kind in (RefusedError, InputError, RequestValidationError, sqlite3.DatabaseError):
         app.add_exception_handler(kind, _refuse)
-    for routes in (_play_routes, _seating_routes, _rules_routes, _coach_routes):
-        app.include_router(routes.router, prefix="/api")
+    for routes in (_play_routes, _seating_routes, _history_routes, _rules_routes, _coach_routes):
+        app.include_router(routes.router, prefix="/api", dependencies=[Depends(_check_query)])
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
@@ -66,6 +72,12 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     mimetypes.add_type("text/css", ".css")
     app.mount("/static", StaticFiles(directory=_STATIC))
     return app
+
+
+async def _check_query(request: Request) -> None:
+    known = [field.alias for field in request.scope["route"].dependant.query_params]
+    for name in request.query_params.keys() - known:
+        raise RefusedError(422, f"This route takes no {quoted(name)} in its query.")
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -90,4 +102,6 @@ def _first_problem(error: RequestValidationError) -> str:
     if problem["type"] == "json_invalid":
         return "The body is not JSON."
     field = ".".join(map(str, problem["loc"][1:])) or "The body"
+    if problem["type"] == "extra_forbidden":
+        return printable(f"{shorten(field)}: This route takes no such field. See /docs.")
     return printable(f"{shorten(field)}: {problem['msg'].removeprefix('Value error, ')}.")

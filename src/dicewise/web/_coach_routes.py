@@ -9,9 +9,10 @@ from dicewise import coach, pig
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, quoted
 from dicewise.web._access import Finished, Seated, TheLobby
+from dicewise.web._guide import Lesson, script
 from dicewise.web._limits import MAX_GOAL, RefusedError
 from dicewise.web._pig import policy_map, turn_advice
-from dicewise.web._schemas import Attempt
+from dicewise.web._requests import Attempt
 from dicewise.web._store import Json
 
 router = APIRouter(tags=["Coach"])
@@ -27,23 +28,32 @@ async def ask_the_coach(caller: Seated, lobby: TheLobby) -> Json:
     if not table.setup.coach:
         raise RefusedError(403, "This table was set up without the coach.")
     table.check_turn(caller.seat)
-    position, names, version = table.play.position(caller.seat), table.names, table.version
+    progress, names = table.progress, table.names
+    position = progress.play.position(caller.seat)
     hint = await lobby.work_queue.do(lambda: coach.hint(position, names))
-    return hint.to_json() | {"version": version}
+    return hint.to_json() | {"version": progress.version}
 
 
 @router.get("/games/{id}/review")
 async def review_your_game(caller: Finished, lobby: TheLobby) -> Json:
-    """The chance of winning through the game, this seat's moves graded, and luck against error."""
-    record = caller.table.play.record(caller.table.names)
-    return await lobby.work_queue.do(lambda: _review(record, caller.seat).to_json())
+    """The chance of winning through the game, this seat's moves graded, and luck against error.
+
+    A move that a stand-in made names it in `by`.
+    """
+    progress = caller.table.progress
+    record = progress.play.record(caller.table.names)
+    review = await lobby.work_queue.do(lambda: _review(record, caller.seat).to_json())
+    for move in review["moves"]:
+        move["by"] = progress.stand_ins.get((move["round"], move["move"]))
+    return review
 
 
 @router.get("/games/{id}/review/{round}/{move}")
 async def see_a_past_position(round: int, move: int, caller: Finished) -> Json:
     """This seat's view just before a move. Rounds, and the moves of each, count from 1."""
-    table = caller.table
-    return table.play.before(round, move).view(caller.seat, table.names, started=True)
+    progress, names = caller.table.progress, caller.table.names
+    play = progress.play.before(round, move)
+    return play.view(caller.seat, names, progress.stand_ins, started=True)
 
 
 @router.post("/games/{id}/review/{round}/{move}")
@@ -51,11 +61,18 @@ async def try_a_move_again(
     round: int, move: int, asked: Attempt, caller: Finished, lobby: TheLobby
 ) -> Json:
     """The grade that another move would have had. The game itself does not change."""
-    play, names = caller.table.play.before(round, move), caller.table.names
+    play, names = caller.table.progress.play.before(round, move), caller.table.names
     if play.turn != caller.seat:
         raise RefusedError(409, "That move was another player's.")
-    position, attempt = play.position(caller.seat), play.read(asked.move)
+    position, attempt = play.position(caller.seat), play.read(asked.move.to_json())
     return await lobby.work_queue.do(lambda: coach.judge(position, attempt, names).to_json())
+
+
+@router.get("/games/{id}/lessons")
+async def read_the_lessons(caller: Seated) -> list[Lesson]:
+    """A guided game's lessons, in order. Any other game has none."""
+    setup = caller.table.setup
+    return script(setup).lessons if setup.guided else []
 
 
 @router.get("/policy/{game}")

@@ -45,6 +45,12 @@ MIGRATIONS = (
     """,
     # A game's setup may have house rules and an uneven start, which version 1 would call damage.
     "SELECT 1",
+    """
+    ALTER TABLE seats ADD COLUMN stood_in TEXT;
+    ALTER TABLE seats ADD COLUMN deleted INTEGER NOT NULL DEFAULT 0;
+    UPDATE seats SET stood_in = agent WHERE person;
+    CREATE INDEX games_by_rematch ON games (rematch) WHERE rematch IS NOT NULL
+    """,
 )
 
 

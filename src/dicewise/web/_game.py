@@ -1,11 +1,21 @@
 """What a table needs of a game, whichever family it is from."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar, Protocol, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from dicewise import michigan, pig
-from dicewise.web._seats import Setup
+from dicewise._support.narrator import Narrator
+from dicewise.web._seats import Setup, agent_title
 from dicewise.web._store import Json
+
+_Narrator = TypeVar("_Narrator", bound=Narrator)
+
+# The reason for any agent's forfeit. The real one may quote its cup, or a path on the server.
+NO_MOVE = "no legal move in time"
+
+StandIns = Mapping[tuple[int, int], str]
+"""The agent behind each move that was made for a person, by round and move. Both count from 1."""
 
 
 class WebGame(Protocol):
@@ -36,10 +46,13 @@ class WebGame(Protocol):
     def read(self, data: Json) -> Any:
         """The move that the person on turn has sent. Raises `InputError` unless it is legal."""
 
+    def forfeit(self, reason: str) -> Any:
+        """The move that gives up a turn. Raises `InputError` if the game has none."""
+
     def after(self, move: Any) -> tuple[Self, Json]:
         """The game after a move, and the log's entry for it, with every die that it rolled."""
 
-    def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
+    def view(self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool) -> Json:
         """All that a seat may know. Until the game has `started`, that is none of its dice."""
 
     def position(self, seat: int) -> michigan.View | pig.State:
@@ -58,3 +71,12 @@ class WebGame(Protocol):
 
     def consult(self, agents: Sequence[Any]) -> Any:
         """Let the agents look. If one is on turn, return its move. May be slow."""
+
+
+def crediting(narrator: _Narrator, seat: int, stand_in: str | None) -> _Narrator:
+    """A narrator who gives a seat's move to whoever made it: "Odds, for Ann, passes"."""
+    if stand_in is None:
+        return narrator
+    names, is_you = list(narrator.names), seat == narrator.you
+    names[seat] = f"{agent_title(stand_in)}, for {'you' if is_you else names[seat]},"
+    return replace(narrator, names=names, you=None if is_you else narrator.you)

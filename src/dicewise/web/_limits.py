@@ -5,6 +5,9 @@ from dataclasses import dataclass
 MAX_GOAL = 200
 MAX_NAME = 24
 MAX_PACE = 10.0
+MAX_LINK = 500
+
+NO_SUCH_GAME = "There is no such game on this server."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

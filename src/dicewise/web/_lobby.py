@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicewise.web._agents import AgentPool
-from dicewise.web._limits import Limits, RefusedError
-from dicewise.web._menu import AgentMenu, family
-from dicewise.web._seats import Seat, Setup
+from dicewise.web._limits import NO_SUCH_GAME, Limits, RefusedError
+from dicewise.web._menu import AgentMenu
+from dicewise.web._progress import Progress
+from dicewise.web._seats import Seat, Setup, digest
 from dicewise.web._store import Store, StoredGame, damage_if_it_fails
 from dicewise.web._table import LiveTable
 from dicewise.web._work_queue import WorkQueue
@@ -27,7 +28,7 @@ class Lobby:
     async def open(
         self, setup: Setup, seats: Sequence[Seat], *, rematch_of: str | None = None
     ) -> LiveTable:
-        opening = family(setup).opening(setup, len(seats))
+        opening = Progress.opening(setup, len(seats))
         self._pool.check_room([seat.agent for seat in seats if seat.agent])
         game = StoredGame(secrets.token_hex(8), setup, tuple(seats), time.time())
         async with self._opening:
@@ -50,23 +51,64 @@ class Lobby:
                 if game not in self._tables:
                     stored = await self.store.load(game)
                     if stored is None:
-                        raise RefusedError(404, "There is no such game on this server.")
+                        raise RefusedError(404, NO_SUCH_GAME)
                     with damage_if_it_fails():
                         table = LiveTable(*stored, self.store, self._pool, self.limits)
                     self._tables[game] = table
                     table.wake()
+        if self._tables[game].erased:
+            raise RefusedError(404, NO_SUCH_GAME)
         return self._tables[game]
 
-    async def rematch(self, table: LiveTable) -> str:
-        """The next game with the same seats and tokens. Everyone who asks gets the same one."""
-        async with table.lock:
-            if table.play.winner is None:
-                raise RefusedError(409, "A rematch follows a finished game.")
-            if table.rematch is None:
-                seats = [replace(seat, invitation=None) for seat in table.seats]
-                table.rematch = (await self.open(table.setup, seats, rematch_of=table.id)).id
-                table.publish()
-            return table.rematch
+    async def join(self, table: LiveTable, invitation: str, token: str, name: str | None) -> int:
+        """Take an invited seat, here and in every rematch that has followed."""
+        number = await table.join(invitation, token, name)
+        while table.rematch:
+            table = await self.find(table.rematch)
+            await table.join_late(number, token, name)
+        return number
+
+    async def rematch(self, table: LiveTable, asker: int) -> str:
+        """The next game to be played with the same seats and tokens. All who ask get that one."""
+        if not table.over:
+            raise RefusedError(409, "A rematch follows a finished game.")
+        while True:
+            async with table.changing():
+                if table.rematch is None:
+                    setup, seats = replace(table.setup, guided=False), _next_seats(table, asker)
+                    table.rematch = (await self.open(setup, seats, rematch_of=table.id)).id
+                    table.publish()
+                    return table.rematch
+                table = await self.find(table.rematch)
+            if not table.over:
+                await table.take_back(asker)
+                return table.id
+
+    async def delete(self, table: LiveTable, seat: int) -> None:
+        await table.delete(seat)
+        for earlier in self._tables.values() if table.erased else ():
+            if earlier.rematch == table.id:
+                earlier.rematch = table.rematch
+                earlier.publish()
+
+    async def merge(self, token: str, into: str) -> None:
+        """Give all of one token's seats to another."""
+        if token == into:
+            return
+        async with self._loading:
+            if await self.store.share_a_table(digest(token), digest(into)):
+                raise RefusedError(
+                    409,
+                    "That link is another player's: the two of you have sat at one table. "
+                    "If both were you, open it in a private window.",
+                )
+            await self.store.move_seats(digest(token), digest(into))
+        # A table in memory has its own copy, and may meanwhile have passed that to a rematch.
+        while held := [
+            t for t in self._tables.values() if t.seat_of(token) is not None and not t.erased
+        ]:
+            for table in held:
+                await table.change_token(token, into)
 
     async def check_agent(self, setup: Setup, name: str) -> None:
         """Raises `InputError` unless this table can seat it, and it can play by these rules."""
@@ -90,10 +132,19 @@ class Lobby:
     def hang_up(self) -> None:
         """End every stream, or the server would wait for them before it stopped."""
         for table in self._tables.values():
-            for stream in list(table.presence.streams):
-                table.presence.disconnect(stream)
+            table.presence.hang_up()
 
     async def close(self) -> None:
-        await asyncio.gather(*(table.close() for table in self._tables.values()))
+        await asyncio.gather(*(table.agents.close() for table in self._tables.values()))
         self._pool.close()
         self.work_queue.close()
+
+
+def _next_seats(table: LiveTable, asker: int) -> list[Seat]:
+    """A stand-in stays only for someone who is not there."""
+    seats = []
+    for number, seat in enumerate(table.seats):
+        is_there = number == asker or (seat.token and not table.is_away(number))
+        agent = None if is_there else seat.agent
+        seats.append(replace(seat, agent=agent, stood_in=None, deleted=False))
+    return seats

@@ -61,8 +61,3 @@ class AgentMenu:
 
     def needs_process(self, name: str) -> bool:
         return name in self._with_process
-
-
-def title(agent: str) -> str:
-    """An agent's name at the table: "Champion", "Hold at 20"."""
-    return agent[0].upper() + agent[1:].replace("-", " ")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from dicewise._support.errors import InputError
@@ -13,29 +13,24 @@ from dicewise.agents import Agent, Seating, forfeiting, load_agent, start_game, 
 from dicewise.games import referee
 from dicewise.michigan import (
     FORMAT,
-    Action,
-    Bid,
-    Commentary,
     Forfeit,
     Game,
     Move,
     Record,
     Rules,
     View,
-    counts_towards,
-    explain,
     move_from_json,
     move_to_json,
     record_from_json,
 )
+from dicewise.web._game import NO_MOVE, StandIns
+from dicewise.web._michigan_json import view_to_json
 from dicewise.web._seats import Setup
 from dicewise.web._store import Json
 
 _log = logging.getLogger("dicewise")
 
 _SHOWDOWN_BEATS = 3.0
-# The real reason may quote the agent's cup, or a path on the server.
-_FORFEIT = Forfeit("no legal move in time")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +90,9 @@ class MichiganWebGame:
         self.game.view(self.turn).check(move)
         return move
 
+    def forfeit(self, reason: str) -> Move:
+        return Forfeit(reason)
+
     def after(self, move: Move) -> tuple[Self, Json]:
         game = copy(self.game)  # Shallow is enough: its state and its record are frozen.
         game.play(move)
@@ -106,8 +104,8 @@ class MichiganWebGame:
             entry["cups"] = [list(cup) for cup in rounds[-1].cups]
         return type(self)(game), entry
 
-    def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
-        shown = _view(self.game.view(seat), names)
+    def view(self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool) -> Json:
+        shown = view_to_json(self.game.view(seat), names, stand_ins)
         return shown if started else shown | {"cup": [], "turn": None, "legal": None}
 
     def position(self, seat: int) -> View:
@@ -138,76 +136,5 @@ class MichiganWebGame:
             _log.warning(
                 "The agent in seat %d forfeits: %s", turn.seat, printable(turn.move.reason)
             )
-            return _FORFEIT
+            return Forfeit(NO_MOVE)
         return turn.move if turn else None
-
-
-def _view(view: View, names: Sequence[str]) -> Json:
-    narrator, legal = Commentary(names, view.seat, view.rules), view.legal
-    return {
-        "cup": list(view.cup),
-        "dice": list(view.dice),
-        "pushed": [list(dice) for dice in view.pushed],
-        "turn": view.turn,
-        "winner": view.winner,
-        "legal": legal.to_json() if legal else None,
-        "round": len(view.showdowns) + (view.winner is None),
-        "special": narrator.special_round(view) if view.special else None,
-        "rules": view.rules.options,
-        "words": _words(view.rules),
-        "wild": view.wild,
-        "order": view.order,
-        "exact_used": sorted(view.exact_used),
-        "moves": _actions(view.history, narrator),
-        "showdown": _showdown(view, narrator) if view.showdowns else None,
-    }
-
-
-def _words(rules: Rules) -> Json:
-    return asdict(rules.words) | {"exact": rules.exact_word}
-
-
-def rules_page(rules: Rules) -> Json:
-    sections = [
-        {"title": title, "text": text, "bids": [[bid.count, bid.face] for bid in bids]}
-        for title, text, bids in explain(rules)
-    ]
-    return {"title": rules.title, "sections": sections}
-
-
-def _actions(history: Sequence[Action], narrator: Commentary) -> list[Json]:
-    return [
-        {
-            "seat": action.seat,
-            "move": move_to_json(action.move),
-            "text": narrator.move(action, history[:number]),
-        }
-        for number, action in enumerate(history)
-    ]
-
-
-def _showdown(view: View, narrator: Commentary) -> Json:
-    """How the last round ended."""
-    showdown, seats = view.showdowns[-1], range(view.players)
-    claim = showdown.claim
-
-    def counts(seat: int, die: int) -> bool:
-        if claim is None:
-            return False
-        if isinstance(claim.move, Bid):
-            return counts_towards(die, claim.move.face, showdown.wild)
-        return seat == claim.seat and showdown.was_true(claim)
-
-    return {
-        "round": len(view.showdowns),
-        "dice": list(showdown.dice),
-        "pushed": [list(dice) for dice in showdown.pushed],
-        "shown": [list(showdown.shown(seat)) for seat in seats],
-        "counting": [[counts(seat, die) for die in showdown.shown(seat)] for seat in seats],
-        "moves": _actions(showdown.history, narrator),
-        "claim": claim and {"seat": claim.seat, "move": move_to_json(claim.move)},
-        "loser": showdown.loser,
-        "dice_after": list(showdown.dice_after),
-        "finding": narrator.finding(showdown),
-        "outcome": narrator.outcome(showdown),
-    }

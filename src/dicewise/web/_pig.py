@@ -14,6 +14,7 @@ from dicewise._support.errors import InputError, UnreadableMoveError
 from dicewise._support.narrator import Narrator
 from dicewise.games import referee
 from dicewise.pig.policies import Policy, load_policy
+from dicewise.web._game import StandIns, crediting
 from dicewise.web._seats import Setup
 from dicewise.web._store import Json
 
@@ -75,18 +76,25 @@ class PigWebGame:
 
     def read(self, data: Json) -> bool:
         rolls, holds = data.get("roll") is True, data.get("hold") is True
-        if rolls == holds:
+        if rolls == holds or data.keys() - {"roll", "hold"}:
             raise UnreadableMoveError('A move is {"roll": true} or {"hold": true}.')
         return rolls
+
+    def forfeit(self, reason: str) -> bool:
+        raise InputError("A Pig game has no forfeit. Roll, hold or resign.")
 
     def after(self, move: bool) -> tuple[Self, Json]:
         outcome = (game := copy(self.game)).play(move)
         play = type(self)(game, (*self.recent, (self.game.state, outcome))[-_RECENT_MOVES:])
         return play, {"roll": outcome.label} if outcome else {"hold": True}
 
-    def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
+    def view(self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool) -> Json:
         state, turn = self.game.state, self.turn if started else None
-        narrator = Narrator(names, seat)
+        narrator, moves = Narrator(names, seat), []
+        first = len(self.game.moves) - len(self.recent) + 1
+        for number, (before, outcome) in enumerate(self.recent, first):
+            by = stand_ins.get((1, number))
+            moves.append(_step(before, outcome, crediting(narrator, before.turn, by)) | {"by": by})
         return {
             "goal": state.rules.goal,
             "verb": state.rules.verb,
@@ -95,7 +103,7 @@ class PigWebGame:
             "turn": turn,
             "winner": self.winner,
             "legal": {"roll": state.can_roll, "hold": state.can_hold} if turn == seat else None,
-            "moves": [_step(*step, narrator) for step in self.recent],
+            "moves": moves,
         }
 
     def position(self, seat: int) -> pig.State:

@@ -8,7 +8,8 @@ from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from dicewise.web._access import Finished, Seated, TheLobby
-from dicewise.web._schemas import NewMove, View
+from dicewise.web._answers import View
+from dicewise.web._requests import NewMove, Turn
 
 router = APIRouter(prefix="/games/{id}", tags=["Play"])
 
@@ -25,7 +26,19 @@ async def make_a_move(asked: NewMove, caller: Seated) -> Response:
 
     A stale `version`, or a move out of turn, gets 409. An illegal move gets 422.
     """
-    return JSONResponse(await caller.table.move(caller.seat, asked.version, asked.move))
+    return JSONResponse(await caller.table.move(caller.seat, asked.version, asked.move.to_json()))
+
+
+@router.post("/forfeit", response_model=View)
+async def forfeit_a_die(asked: Turn, caller: Seated) -> Response:
+    """For a bot of liar's dice that has no legal move to send. It ends the round."""
+    return JSONResponse(await caller.table.move(caller.seat, asked.version, None))
+
+
+@router.post("/resign", status_code=204)
+async def resign(caller: Seated) -> None:
+    """Give up, on or off turn. If two or more play on, your dice go at your next turn."""
+    await caller.table.resign(caller.seat)
 
 
 async def _room_for_a_stream(caller: Seated, lobby: TheLobby) -> None:
@@ -52,7 +65,7 @@ async def download_the_record(caller: Finished) -> Response:
     """A finished game as one line of a record file. It shows every die."""
     table = caller.table
     return Response(
-        json.dumps(table.play.record(table.names).to_json()) + "\n",
+        json.dumps(table.progress.play.record(table.names).to_json()) + "\n",
         media_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="dicewise-{table.id}.jsonl"'},
     )

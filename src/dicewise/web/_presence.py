@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from dicewise.web._limits import Limits
 
 # Each view is whole, so a reader this far behind loses nothing by skipping the oldest.
-_BACKLOG = 200
+_BACKLOG = 50
 
 
 class Stream:
@@ -58,6 +58,10 @@ class Presence:
             self.disconnect(own[0])
         self.streams.append(stream := Stream(seat))
         return stream
+
+    def hang_up(self) -> None:
+        for stream in list(self.streams):
+            self.disconnect(stream)
 
     def disconnect(self, stream: Stream) -> None:
         if stream.open:

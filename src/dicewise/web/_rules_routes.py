@@ -7,7 +7,7 @@ from dicewise._support.errors import InputError
 from dicewise.agents import BUILT_IN
 from dicewise.web._access import Seated, TheLobby
 from dicewise.web._limits import MAX_GOAL, MAX_NAME
-from dicewise.web._michigan import MichiganWebGame, rules_page
+from dicewise.web._michigan import MichiganWebGame
 from dicewise.web._pig import PigWebGame
 from dicewise.web._store import Json
 
@@ -55,4 +55,8 @@ def _game_to_json(rules: games.Rules) -> Json:
 def _rules_page(rules: games.Rules) -> Json:
     if isinstance(rules, pig.Rules):
         raise InputError(f"{rules.title} is not a game of liar's dice.")
-    return rules_page(rules)
+    sections = [
+        {"title": title, "text": text, "bids": [[bid.count, bid.face] for bid in bids]}
+        for title, text, bids in michigan.explain(rules)
+    ]
+    return {"title": rules.title, "sections": sections}

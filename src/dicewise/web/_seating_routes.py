@@ -1,22 +1,19 @@
-"""Routes for getting to a table: new games, invitations, stand-ins, rematches and history."""
+"""Routes for getting to a table: new games, invitations, stand-ins and rematches."""
 
 from dataclasses import replace
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 
 from dicewise import games, michigan, pig
 from dicewise._support.errors import InputError
-from dicewise.web._access import OfferedToken, Seated, TheLobby, Token
-from dicewise.web._menu import about, title
-from dicewise.web._schemas import Created, Invitation, Join, Joined, NewGame, StandIn
-from dicewise.web._seats import HUMAN, Seat, Setup, digest, distinct, new_secret
+from dicewise.web._access import OfferedToken, Seated, TheLobby
+from dicewise.web._answers import Created, InvitedTable, Joined
+from dicewise.web._guide import script
+from dicewise.web._requests import GuidedGame, Invitation, Join, NewGame, StandIn
+from dicewise.web._seats import HUMAN, Seat, Setup, agent_title, digest, distinct, new_secret
 from dicewise.web._store import Json
-from dicewise.web._table import player_to_json
 
 router = APIRouter(tags=["Seats"])
-
-_LISTED_GAMES = 200
 
 
 @router.post("/games", status_code=201)
@@ -42,7 +39,7 @@ async def create_a_game(
     seats: list[Seat] = []
     for number, kind in enumerate(asked.seats):
         given = asked.name if number == people[0] else None
-        name = given or (f"Player {number + 1}" if kind == HUMAN else title(kind))
+        name = given or (f"Player {number + 1}" if kind == HUMAN else agent_title(kind))
         seat = Seat(
             name=distinct(name, (seat.name for seat in seats)),
             person=kind == HUMAN,
@@ -53,6 +50,21 @@ async def create_a_game(
         seats.append(seat)
     table = await lobby.open(setup, seats)
     return Created(id=table.id, tokens=tokens, invitations=invitations)
+
+
+@router.post("/guided-games", status_code=201)
+async def start_a_guided_game(
+    asked: GuidedGame, request: Request, lobby: TheLobby, token: OfferedToken
+) -> Created:
+    """A game whose first moves teach its rules. Its seat answers to the token sent, if any."""
+    usual = _setup(NewGame(**asked.model_dump(), seats=[HUMAN, HUMAN]), people=1)
+    setup, token = replace(usual, guided=True), token or new_secret()
+    request.app.state.new_games.spend(request.scope)
+    seats = [Seat(name=asked.name or "Player 1", person=True, token=digest(token))]
+    for agent in script(setup).tutors:
+        name = distinct("Tutor", (seat.name for seat in seats))
+        seats.append(Seat(name=name, person=False, agent=agent))
+    return Created(id=(await lobby.open(setup, seats)).id, tokens={0: token}, invitations={})
 
 
 def _setup(asked: NewGame, people: int) -> Setup:
@@ -76,7 +88,7 @@ def _setup(asked: NewGame, people: int) -> Setup:
     return replace(setup, rules=house, dice=state.starting_dice, start=asked.start or None)
 
 
-@router.post("/games/{id}/invitation")
+@router.post("/games/{id}/invitation", response_model=InvitedTable)
 async def read_an_invitation(
     id: str, asked: Invitation, lobby: TheLobby, token: OfferedToken
 ) -> Json:
@@ -86,7 +98,10 @@ async def read_an_invitation(
     return {
         **table.about,
         "coach": table.setup.coach,
-        "players": [player_to_json(other) for other in table.seats],
+        "rules": table.setup.rules,
+        "goal": table.setup.goal,
+        "players": [other.to_json() for other in table.seats],
+        "winner": table.progress.winner,
         "host": table.host,
         "seat": seat,
         "seated": table.seats[seat].token is not None,
@@ -95,9 +110,12 @@ async def read_an_invitation(
 
 @router.post("/games/{id}/join")
 async def take_a_seat(id: str, asked: Join, lobby: TheLobby, token: OfferedToken) -> Joined:
-    """Use up an invitation. The seat answers to the token sent, or else to a new one."""
+    """Use up an invitation. The seat answers to the token sent, or else to a new one.
+
+    It holds the same seat in any rematch that has followed.
+    """
     token = token or new_secret()
-    seat = await (await lobby.find(id)).join(asked.invitation, token, asked.name)
+    seat = await lobby.join(await lobby.find(id), asked.invitation, token, asked.name)
     return Joined(seat=seat, token=token)
 
 
@@ -105,7 +123,7 @@ async def take_a_seat(id: str, asked: Join, lobby: TheLobby, token: OfferedToken
 async def hand_a_seat_to_an_agent(
     seat: int, asked: StandIn, caller: Seated, lobby: TheLobby
 ) -> None:
-    """Anyone may hand over their own seat, and the host one that is abandoned."""
+    """Anyone may hand over their own seat, or one that is abandoned: see `may_hand_over`."""
     await lobby.check_agent(caller.table.setup, asked.agent)
     await caller.table.hand_over(caller.seat, seat, asked.agent)
 
@@ -118,34 +136,9 @@ async def take_your_seat_back(caller: Seated) -> None:
 
 @router.post("/games/{id}/rematch")
 async def ask_for_a_rematch(caller: Seated, request: Request, lobby: TheLobby) -> dict[str, str]:
-    """The `id` of the next game, where the same tokens hold the same seats."""
-    request.app.state.new_games.spend(request.scope)
-    return {"id": await lobby.rematch(caller.table)}
+    """The `id` of the next game, where the same tokens hold the same seats.
 
-
-@router.get("/history")
-async def your_history(
-    token: Token,
-    lobby: TheLobby,
-    limit: Annotated[int, Query(ge=1, le=_LISTED_GAMES)] = _LISTED_GAMES,
-    before: Annotated[str | None, Query(pattern=r"^\d{1,12}\.\d{1,20}-\w{1,64}$")] = None,
-) -> Json:
-    """A page of this token's games, latest first. For the page after, send `next` as `before`.
-
-    The first page also has its score in all finished games at which each agent sat.
+    Whoever asks plays their own seat in it, with no stand-in.
     """
-    held = digest(token)
-    moved, _, last = (before or "inf").partition("-")
-    found = await lobby.store.games_of(held, (float(moved), last), limit + 1)
-    listed = []
-    for game in found[:limit]:
-        seat = next(n for n, other in enumerate(game.seats) if other.token == held)
-        summary = {"id": game.id, **about(game.setup), "moved": game.moved, "seat": seat}
-        players = [player_to_json(other) for other in game.seats]
-        listed.append(summary | {"winner": game.winner, "players": players})
-    scores = [] if before else await lobby.store.scores_of(held)
-    return {
-        "games": listed,
-        "scores": [{"agent": agent, "games": n, "wins": wins} for agent, n, wins in scores],
-        "next": "{moved!r}-{id}".format_map(listed[-1]) if len(found) > limit else None,
-    }
+    request.app.state.new_games.spend(request.scope)
+    return {"id": await lobby.rematch(caller.table, caller.seat)}

@@ -5,10 +5,12 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 from dicewise import games, michigan
 
 HUMAN = "human"
+TOKEN = r"[A-Za-z0-9_-]{32,128}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +24,8 @@ class Setup:
     """Every option, under house rules."""
     start: list[int] | None = None
     """Each seat's dice, if that is uneven."""
+    guided: bool = False
+    """Whether the first moves and their dice follow the guide's script."""
 
     def load_rules(self) -> games.Rules:
         if self.rules is None:
@@ -41,10 +45,23 @@ class Seat:
     agent: str | None = None
     token: str | None = None
     invitation: str | None = None
+    stood_in: str | None = None
+    """The last agent to have made a move for this person."""
+    deleted: bool = False
+    """Whether its holder has taken the game out of their history."""
 
     @property
     def empty(self) -> bool:
         return self.agent is None and self.token is None
+
+    def to_json(self) -> dict[str, Any]:
+        shown = ("name", "person", "agent", "empty", "stood_in")
+        return {field: getattr(self, field) for field in shown}
+
+
+def agent_title(agent: str) -> str:
+    """An agent's name at the table: "Champion", "Hold at 20"."""
+    return agent[0].upper() + agent[1:].replace("-", " ")
 
 
 def new_secret() -> str:

@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 _LOCK_SECONDS = 5
 
 _GAME = "id, setup, moved, winner, rematch"
-_SEAT = "name, person, agent, token, invitation"
+_SEAT = "name, person, agent, token, invitation, stood_in, deleted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +57,23 @@ class Store:
             self._db.execute("INSERT INTO games (id, setup, moved) VALUES (?, ?, ?)", row)
             self._db.execute("UPDATE games SET rematch = ? WHERE id = ?", (game.id, rematch_of))
             self._write_seats(game.id, game.seats)
-            self._write_entry(game.id, 0, opening)
+            self._write_entries(game.id, 0, [opening])
 
         await self._transact(write)
 
-    async def add_move(self, game: str, version: int, entry: Json, winner: int | None) -> None:
+    async def add_entries(
+        self,
+        game: str,
+        version: int,
+        entries: Sequence[Json],
+        winner: int | None,
+        seats: Sequence[Seat] = (),
+    ) -> None:
+        """Add to the log from `version` on. Any `seats` change at the same moment."""
+
         def write() -> None:
-            self._write_entry(game, version, entry)
+            self._write_entries(game, version, entries)
+            self._write_seats(game, seats)
             row = (time.time(), winner, game)
             self._db.execute("UPDATE games SET moved = ?, winner = ? WHERE id = ?", row)
 
@@ -71,6 +81,27 @@ class Store:
 
     async def set_seats(self, game: str, seats: Sequence[Seat]) -> None:
         await self._transact(lambda: self._write_seats(game, seats))
+
+    async def move_seats(self, token: str, to: str) -> None:
+        query = "UPDATE seats SET token = ? WHERE token = ?"
+        await self._transact(lambda: self._db.execute(query, (to, token)))
+
+    async def erase(self, game: str, rematch: str | None) -> None:
+        """Remove a game. Its own `rematch` then follows the game that it followed."""
+
+        def write() -> None:
+            self._db.execute("UPDATE games SET rematch = ? WHERE rematch = ?", (rematch, game))
+            for table, column in ("log", "game"), ("seats", "game"), ("games", "id"):
+                self._db.execute(f"DELETE FROM {table} WHERE {column} = ?", (game,))
+
+        await self._transact(write)
+
+    async def share_a_table(self, token: str, other: str) -> bool:
+        query = """SELECT 1 FROM seats own JOIN seats theirs USING (game)
+                   WHERE own.token = ? AND theirs.token = ? AND own.seat != theirs.seat"""
+        return await self._historian.read(
+            lambda db: bool(db.execute(query, (token, other)).fetchone())
+        )
 
     async def load(self, game: str) -> tuple[StoredGame, list[Json]] | None:
         """A game and its log, oldest entry first."""
@@ -85,18 +116,21 @@ class Store:
     async def games_of(self, token: str, before: tuple[float, str], most: int) -> list[StoredGame]:
         """The games in which this token has a seat, latest first, from `before` a time and id."""
         query = f"""SELECT {_GAME} FROM seats JOIN games ON id = game
-                    WHERE token = ? AND (moved, id) < (?, ?) ORDER BY moved DESC, id DESC LIMIT ?"""
+                    WHERE token = ? AND NOT deleted AND (moved, id) < (?, ?)
+                    ORDER BY moved DESC, id DESC LIMIT ?"""
         return await self._historian.read(
             lambda db: [_game(db, row) for row in db.execute(query, (token, *before, most))]
         )
 
-    async def scores_of(self, token: str) -> list[tuple[str, int, int]]:
-        """Each agent that this token has finished games with, how many, and the token's wins."""
-        query = """SELECT agent, count(*), sum(won) FROM (
-                       SELECT DISTINCT id, other.agent, winner = own.seat AS won
+    async def scores_of(self, token: str) -> list[tuple[str, int, int, int]]:
+        """By agent: the games that this token finished by itself, its wins, and the other games."""
+        query = """SELECT agent, sum(alone), sum(alone AND won), sum(NOT alone) FROM (
+                       SELECT DISTINCT id, other.agent, winner = own.seat AS won,
+                                       own.stood_in IS NULL AS alone
                        FROM seats own JOIN games ON id = own.game
                                       JOIN seats other ON id = other.game
-                       WHERE own.token = ? AND winner IS NOT NULL AND NOT other.person
+                       WHERE own.token = ? AND NOT own.deleted AND winner IS NOT NULL
+                             AND NOT other.person AND json_extract(setup, '$.guided') IS NOT 1
                    ) GROUP BY agent ORDER BY count(*) DESC, agent"""
         return await self._historian.read(lambda db: db.execute(query, (token,)).fetchall())
 
@@ -104,7 +138,7 @@ class Store:
         query = "SELECT count(*) FROM games WHERE winner IS NULL AND moved > ?"
         return await self._reader.read(lambda db: int(db.execute(query, (since,)).fetchone()[0]))
 
-    async def _transact(self, write: Callable[[], None]) -> None:
+    async def _transact(self, write: Callable[[], object]) -> None:
         deadline = time.monotonic() + _LOCK_SECONDS  # Time in the queue counts too.
 
         def transaction() -> None:
@@ -115,13 +149,14 @@ class Store:
 
         await asyncio.get_running_loop().run_in_executor(self._writer, transaction)
 
-    def _write_entry(self, game: str, version: int, entry: Json) -> None:
-        self._db.execute("INSERT INTO log VALUES (?, ?, ?)", (game, version, json.dumps(entry)))
+    def _write_entries(self, game: str, first: int, entries: Sequence[Json]) -> None:
+        rows = [(game, version, json.dumps(e)) for version, e in enumerate(entries, first)]
+        self._db.executemany("INSERT INTO log VALUES (?, ?, ?)", rows)
 
     def _write_seats(self, game: str, seats: Sequence[Seat]) -> None:
         rows = [(game, number, *astuple(seat)) for number, seat in enumerate(seats)]
         self._db.executemany(
-            f"REPLACE INTO seats (game, seat, {_SEAT}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows
+            f"REPLACE INTO seats (game, seat, {_SEAT}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
         )
 
 
@@ -153,7 +188,15 @@ def _game(db: sqlite3.Connection, row: tuple[Any, ...]) -> StoredGame:
     game, setup, moved, winner, rematch = row
     query = f"SELECT {_SEAT} FROM seats WHERE game = ? ORDER BY seat"
     seats = tuple(
-        Seat(name=name, person=bool(person), agent=agent, token=token, invitation=invitation)
-        for name, person, agent, token, invitation in db.execute(query, (game,))
+        Seat(
+            name=name,
+            person=bool(person),
+            agent=agent,
+            token=token,
+            invitation=code,
+            stood_in=stood_in,
+            deleted=bool(deleted),
+        )
+        for name, person, agent, token, code, stood_in, deleted in db.execute(query, (game,))
     )
     return StoredGame(game, Setup(**json.loads(setup)), seats, moved, winner, rematch)

@@ -1,4 +1,4 @@
-"""One live table: its seats, its moves, and the task that plays its agents.
+"""One live table: its seats, and the changes that people and agents make to its game.
 
 Every change is checked, stored and only then shown, under one lock. So racing requests make one
 move, and nobody sees a move that a crash could take back.
@@ -6,25 +6,21 @@ move, and nobody sees a move that a crash could take back.
 
 import asyncio
 import json
-import logging
 import time
-from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
-from dicewise._support.errors import DicewiseError
-from dicewise._support.text import printable
-from dicewise.web._agents import AgentPool, SeatedAgents
-from dicewise.web._game import WebGame
-from dicewise.web._limits import Limits, RefusedError
-from dicewise.web._menu import about, family, title
+from dicewise.web._agent_task import AgentTask
+from dicewise.web._agents import AgentPool
+from dicewise.web._game import NO_MOVE
+from dicewise.web._limits import NO_SUCH_GAME, Limits, RefusedError
+from dicewise.web._menu import about
 from dicewise.web._presence import Presence
-from dicewise.web._seats import Seat, digest, distinct
+from dicewise.web._progress import Progress
+from dicewise.web._seats import Seat, agent_title, digest, distinct
 from dicewise.web._store import Json, Store, StoredGame
-
-_log = logging.getLogger("dicewise")
-
-_RETRY_SECONDS = 30
 
 
 class LiveTable:
@@ -33,48 +29,64 @@ class LiveTable:
     ) -> None:
         self.id, self.setup, self.seats = game.id, game.setup, game.seats
         self.rematch = game.rematch
-        self.play: WebGame = family(game.setup).restore(game.setup, log)
+        self.progress = Progress.restore(game.setup, len(game.seats), log)
         self.about = about(game.setup)
-        self.version = len(log) - 1
         self.presence = Presence(len(self.seats), limits)
-        self.lock = asyncio.Lock()
         self.host = next(number for number, seat in enumerate(self.seats) if seat.person)
+        self.erased = False
+        self.agents = AgentTask(self.id, pool, game.setup, self._move_for_agent)
         self._store, self._pool, self._limits = store, pool, limits
-        self._agents = SeatedAgents(pool, game.setup)
+        self._lock = asyncio.Lock()
         self._changed = time.monotonic()
-        self._unseen: deque[WebGame] = deque()  # Moments that the agents have yet to look at.
-        self._task: asyncio.Task[None] | None = None
-        self._failed: dict[int, float] = {}  # When the agent in each seat last failed to start.
-        self._shown_abandoned: list[int] = []
+        self._shown_absences: object = self._absences()
 
     @property
     def names(self) -> list[str]:
         return [seat.name for seat in self.seats]
 
     @property
+    def over(self) -> bool:
+        return self.progress.winner is not None
+
+    @property
     def started(self) -> bool:
         """No die is shown until every seat is taken, so opening a friend's link reveals none."""
-        return not any(seat.empty for seat in self.seats)
+        return self.over or not any(seat.empty for seat in self.seats)
 
     @property
     def busy(self) -> bool:
-        return self._task is not None or bool(self._agents) or self.lock.locked()
+        return self.agents.busy or self._lock.locked()
+
+    @asynccontextmanager
+    async def changing(self) -> AsyncIterator[None]:
+        async with self._lock:
+            if self.erased:
+                raise RefusedError(404, NO_SUCH_GAME)
+            yield
 
     def seat_of(self, token: str) -> int | None:
         held = digest(token)
         return next((n for n, seat in enumerate(self.seats) if seat.token == held), None)
 
+    def is_away(self, number: int) -> bool:
+        return self.presence.quiet_seconds(number) > self._limits.absent_seconds
+
     def view(self, seat: int) -> Json:
+        players = [
+            other.to_json()
+            | {
+                "abandoned": self._abandoned(number),
+                "resigned": number in self.progress.resigned,
+                "may_hand_over": self._why_not_hand_over(seat, number) is None,
+            }
+            for number, other in enumerate(self.seats)
+        ]
         return {
             "id": self.id,
             **self.about,
-            "version": self.version,
             "seat": seat,
-            **self.play.view(seat, self.names, started=self.started),
-            "players": [
-                player_to_json(other) | {"abandoned": self._abandoned(number)}
-                for number, other in enumerate(self.seats)
-            ],
+            **self.progress.view(seat, self.names, started=self.started),
+            "players": players,
             "host": self.host,
             "started": self.started,
             "coach": self.setup.coach,
@@ -83,23 +95,45 @@ class LiveTable:
         } | ({"legal": None} if self.seats[seat].agent else {})
 
     def check_turn(self, seat: int) -> None:
-        if self.play.winner is not None:
-            raise RefusedError(409, "The game is over.")
-        if not self.started:
-            raise RefusedError(409, "The game starts when every seat is taken.")
+        self._check_in_play()
         if self.seats[seat].agent:
             raise RefusedError(409, "An agent is playing your seat. Take it back first.")
-        if self.play.turn != seat:
+        if self.progress.turn != seat:
             raise RefusedError(409, "It is not your turn.")
 
-    async def move(self, seat: int, version: int, data: Json) -> Json:
-        """Make a person's move, and return their new view."""
-        async with self.lock:
-            if version != self.version:
-                raise RefusedError(409, f"The game has moved on: it is at version {self.version}.")
+    async def move(self, seat: int, version: int, data: Json | None) -> Json:
+        """Make a person's move, or with none a forfeit, and return their new view."""
+        async with self.changing():
+            progress, play = self.progress, self.progress.play
+            if version != progress.version:
+                raise RefusedError(
+                    409, f"The game has moved on: it is at version {progress.version}."
+                )
             self.check_turn(seat)
-            await self._commit(self.play.read(data))
+            move = play.forfeit(NO_MOVE) if data is None else play.read(data)
+            await self._commit(*progress.after(move))
             return self.view(seat)
+
+    async def resign(self, seat: int) -> None:
+        async with self.changing():
+            self._check_in_play()
+            if self.progress.is_out(seat):
+                raise RefusedError(409, "You are out of this game already.")
+            await self._commit(*self.progress.resign(seat))
+
+    async def delete(self, number: int) -> None:
+        """Take the game out of a person's history. When it is in nobody's, it is erased."""
+        async with self.changing():
+            seats = self._with(number, deleted=True)
+            if all(seat.deleted for seat in seats if seat.token):
+                await self._store.erase(self.id, self.rematch)
+                self.erased = True
+                self.presence.hang_up()
+                self.agents.dismiss()
+            elif self.over or self.progress.is_out(number):
+                await self._reseat(seats)
+            else:
+                await self._commit(*self.progress.resign(number), seats)
 
     def invited_seat(self, invitation: str, token: str | None) -> int:
         """The seat that an invitation opens for the holder of `token`, who may be in it already."""
@@ -120,97 +154,139 @@ class LiveTable:
         return seat
 
     async def join(self, invitation: str, token: str, name: str | None) -> int:
-        async with self.lock:
+        async with self.changing():
             number = self.invited_seat(invitation, token)
-            seat = self.seats[number]
-            if seat.token is None:
-                others = self.names[:number] + self.names[number + 1 :]
-                name = distinct(name or seat.name, others)
-                self.presence.touch(number)
-                await self._reseat(
-                    number, replace(seat, name=name, token=digest(token), agent=None)
-                )
+            await self._take(number, token, name)
             return number
 
+    async def join_late(self, number: int, token: str, name: str | None) -> None:
+        """Seat someone who has just taken this seat in the game before."""
+        async with self.changing():
+            await self._take(number, token, name)
+
+    async def change_token(self, token: str, to: str) -> None:
+        async with self._lock:
+            if (number := self.seat_of(token)) is not None and not self.erased:
+                await self._reseat(self._with(number, token=digest(to)))
+
     async def hand_over(self, asker: int, number: int, agent: str) -> None:
-        """Let an agent play a seat: one's own, or, for the host, one that is abandoned."""
-        async with self.lock:
+        """Let an agent play a seat: one's own, or one that is abandoned."""
+        async with self.changing():
             if not 0 <= number < len(self.seats):
                 raise RefusedError(404, f"The seats run from 0 to {len(self.seats) - 1}.")
-            if self.play.winner is not None:
-                raise RefusedError(409, "The game is over.")
-            host_left = self._abandoned(self.host) or self.seats[self.host].agent
-            if asker not in (number, self.host) and not host_left:
-                raise RefusedError(403, "Only the host can hand another seat to an agent.")
-            if asker != number and not self._abandoned(number):
-                raise RefusedError(409, f"{self.names[number]} is still at the table.")
+            if refusal := self._why_not_hand_over(asker, number):
+                raise refusal
             self._pool.check_room([agent])
-            seat = replace(self.seats[number], agent=agent)
-            if not seat.person:
-                seat = replace(seat, name=distinct(title(agent), self.names))
-            self._failed.pop(number, None)
-            await self._reseat(number, seat)
+            seat = self.seats[number]
+            name = seat.name if seat.person else distinct(agent_title(agent), self.names)
+            self.agents.failed.pop(number, None)
+            await self._reseat(self._with(number, agent=agent, name=name))
 
     async def take_back(self, number: int) -> None:
-        async with self.lock:
-            if self.seats[number].agent:
-                await self._reseat(number, replace(self.seats[number], agent=None))
+        async with self.changing():
+            self.presence.touch(number)
+            if self.seats[number].agent and not self.over:
+                await self._reseat(self._with(number, agent=None))
 
     def publish(self) -> None:
-        self._shown_abandoned = self._abandoned_seats()
+        self._shown_absences = self._absences()
         streams = self.presence.streams
         views = {seat: json.dumps(self.view(seat)) for seat in {s.seat for s in streams}}
         for stream in streams:
             stream.send(views[stream.seat])
 
     def wake(self) -> None:
-        """Set the agents going, if there are any and they are not at it already."""
-        if self.started and (self._agents or any(seat.agent for seat in self.seats)):
-            self._unseen.append(self.play)
-            self._task = self._task or asyncio.create_task(self._run_agents())
+        if self.started and not self.erased:
+            self.agents.show(self.progress, self.seats)
 
     def sweep(self) -> None:
         """See to whatever changes by time alone."""
-        if self._abandoned_seats() != self._shown_abandoned:
+        if self._absences() != self._shown_absences:
             self.publish()
-        turn = self.play.turn
-        if self._task is not None:
+        if self.agents.working:
             return
-        if turn is not None and self.seats[turn].agent:
+        if (turn := self.progress.turn) is not None and self.seats[turn].agent:
             self.wake()  # It failed to start, or its move could not be stored.
-        elif self._agents and time.monotonic() - self._changed > self._limits.idle_seconds:
-            self._task = asyncio.create_task(self._run_agents(dismiss=True))
+        elif self._still_for(self._limits.idle_seconds):
+            self.agents.dismiss()
 
-    async def close(self) -> None:
-        if self._task is None:
-            await self._agents.dismiss()
-        else:
-            self._task.cancel()  # A child process that is still thinking ends with the server.
+    def _check_in_play(self) -> None:
+        if self.over:
+            raise RefusedError(409, "The game is over.")
+        if not self.started:
+            raise RefusedError(409, "The game starts when every seat is taken.")
 
-    def _abandoned_seats(self) -> list[int]:
-        return [number for number in range(len(self.seats)) if self._abandoned(number)]
+    def _why_not_hand_over(self, asker: int, number: int) -> RefusedError | None:
+        if self.over:
+            return RefusedError(409, "The game is over.")
+        if self.progress.is_out(number):
+            return RefusedError(409, f"{self.names[number]} is out of the game.")
+        if asker != number and not self._abandoned(number):
+            return RefusedError(409, f"{self.names[number]} is still at the table.")
+        if self.seats[number].empty and asker != self.host and self._host_attends():
+            return RefusedError(403, "While the host is here, only they can give away a seat.")
+        return None
+
+    def _host_attends(self) -> bool:
+        has_left = self.is_away(self.host) or self.progress.is_out(self.host)
+        return not (has_left or self._still_for(self._limits.dawdle_seconds))
 
     def _abandoned(self, number: int) -> bool:
         seat = self.seats[number]
-        if self.play.winner is not None or self.play.is_out(number):
+        if self.over or self.progress.is_out(number):
             return False
         if seat.agent:
-            return number in self._failed
-        on_turn = self.started and self.play.turn == number
-        return (
-            seat.empty
-            or self.presence.quiet_seconds(number) > self._limits.absent_seconds
-            or (on_turn and time.monotonic() - self._changed > self._limits.dawdle_seconds)
-        )
+            return number in self.agents.failed
+        on_turn = self.started and self.progress.turn == number
+        dawdles = on_turn and self._still_for(self._limits.dawdle_seconds)
+        return seat.empty or self.is_away(number) or dawdles
 
-    async def _commit(self, move: Any) -> None:
-        play, entry = self.play.after(move)
-        await self._store.add_move(self.id, self.version + 1, entry, play.winner)
-        self.play, self.version = play, self.version + 1
+    def _absences(self) -> object:
+        """All in a view that time can change."""
+        abandoned = [number for number in range(len(self.seats)) if self._abandoned(number)]
+        return abandoned, self.started or self._host_attends()
+
+    def _still_for(self, seconds: float) -> bool:
+        return time.monotonic() - self._changed > seconds
+
+    def _with(self, number: int, **changes: Any) -> tuple[Seat, ...]:
+        seat = replace(self.seats[number], **changes)
+        return (*self.seats[:number], seat, *self.seats[number + 1 :])
+
+    async def _take(self, number: int, token: str, name: str | None) -> None:
+        seat = self.seats[number]
+        if seat.token is None and self.seat_of(token) is None:
+            name = distinct(name or seat.name, self.names[:number] + self.names[number + 1 :])
+            # A game that ended without them is its stand-in's, even if that never had a turn.
+            late = {"stood_in": seat.stood_in or seat.agent} if self.over else {"agent": None}
+            self.presence.touch(number)
+            await self._reseat(self._with(number, name=name, token=digest(token), **late))
+
+    async def _move_for_agent(self, progress: Progress, seats: tuple[Seat, ...], move: Any) -> None:
+        if progress is not self.progress:
+            return
+        # Once every person is out, nobody need wait: a page replays the rest at its own pace.
+        if any(seat.person and not progress.is_out(n) for n, seat in enumerate(seats)):
+            due = self._changed + self.setup.pace * progress.play.beats
+            await asyncio.sleep(due - time.monotonic())
+        async with self._lock:
+            # Any change meanwhile has been shown to the agents too.
+            if progress is self.progress and seats is self.seats and not self.erased:
+                assert progress.turn is not None
+                seat = seats[progress.turn]
+                by = seat.agent if seat.person else None
+                changed = self._with(progress.turn, stood_in=by) if by != seat.stood_in else ()
+                await self._commit(*progress.after(move, by), changed)
+
+    async def _commit(
+        self, progress: Progress, entries: list[Json], seats: tuple[Seat, ...] = ()
+    ) -> None:
+        version = self.progress.version + 1
+        await self._store.add_entries(self.id, version, entries, progress.winner, seats)
+        self.progress, self.seats = progress, seats or self.seats
         self._show_change()
 
-    async def _reseat(self, number: int, seat: Seat) -> None:
-        seats = (*self.seats[:number], seat, *self.seats[number + 1 :])
+    async def _reseat(self, seats: tuple[Seat, ...]) -> None:
         await self._store.set_seats(self.id, seats)
         self.seats = seats
         self._show_change()
@@ -219,52 +295,3 @@ class LiveTable:
         self._changed = time.monotonic()
         self.publish()
         self.wake()
-
-    async def _run_agents(self, dismiss: bool = False) -> None:
-        try:
-            if dismiss:
-                await self._agents.dismiss()
-            while self._unseen:
-                play = self._unseen.popleft()
-                await self._attend(play)
-                if play.winner is not None:
-                    await self._agents.dismiss()
-        except Exception:
-            _log.exception("The agents at table %s stopped, and will be tried again.", self.id)
-            self._unseen.clear()
-        finally:
-            self._task = None
-
-    async def _attend(self, play: WebGame) -> None:
-        """Show the agents one moment of the game, and play the one on turn."""
-        seats = self.seats
-        if play.winner is None:
-            for number, seat in enumerate(seats):
-                await self._seat_agent(play, number, seat.agent)
-        move = await self._agents.consult(play, len(seats))
-        if move is None or play is not self.play:
-            return
-        # Once every person is out, nobody need wait: a page replays the rest at its own pace.
-        if any(seat.person and not play.is_out(number) for number, seat in enumerate(seats)):
-            await asyncio.sleep(self._changed + self.setup.pace * play.beats - time.monotonic())
-        async with self.lock:
-            # A change of seats has queued this moment again.
-            if play is self.play and seats is self.seats:
-                await self._commit(move)
-
-    async def _seat_agent(self, play: WebGame, number: int, agent: str | None) -> None:
-        if time.monotonic() - self._failed.get(number, -_RETRY_SECONDS) < _RETRY_SECONDS:
-            return
-        try:
-            await self._agents.seat(play, number, agent)
-        except (DicewiseError, RefusedError) as error:
-            if number not in self._failed:
-                _log.warning("Table %s cannot seat %s: %s", self.id, agent, printable(str(error)))
-            self._failed[number] = time.monotonic()
-            self.publish()
-        else:
-            self._failed.pop(number, None)
-
-
-def player_to_json(seat: Seat) -> Json:
-    return {"name": seat.name, "person": seat.person, "agent": seat.agent, "empty": seat.empty}

@@ -1,7 +1,7 @@
 // Talking to the server.
 
 import { h } from "./dom.js";
-import { note, recall, token } from "./memory.js";
+import { note, recall, remember, token } from "./memory.js";
 
 export const USUAL_PACE = 1.4;
 
@@ -12,8 +12,8 @@ export class Refusal extends Error {
   }
 }
 
-export async function request(path, { method = "GET", body, signal } = {}) {
-  const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
+export async function request(path, { method = "GET", body, signal, as = token() } = {}) {
+  const headers = { Authorization: `Bearer ${as}`, "Content-Type": "application/json" };
   let response;
   try {
     response = await fetch(`api/${path}`, { method, headers, signal, body: JSON.stringify(body) });
@@ -25,20 +25,24 @@ export async function request(path, { method = "GET", body, signal } = {}) {
   throw new Refusal(response.status, answer.detail ?? `The server failed (${response.status}).`);
 }
 
-export const get = async (path, signal) => (await request(path, { signal })).json();
+export const get = async (path, signal, as) => (await request(path, { signal, as })).json();
 
 export async function post(path, body, method = "POST") {
   const response = await request(path, { method, body });
   return response.status === 204 ? null : response.json();
 }
 
-/** Open a table, and go to it. */
-export async function startGame(setup, notes = {}) {
-  const usual = { invite: true, name: recall("name"), pace: recall("pace", USUAL_PACE) };
-  const { id, invitations } = await post("games", { ...usual, ...setup });
-  note(id, { invitations, ...notes });
+/** Open a table, and go to it. A name is remembered only once the server has taken it. */
+async function open(path, setup) {
+  const asked = { name: recall("name"), pace: recall("pace", USUAL_PACE), ...setup };
+  const { id, invitations } = await post(path, asked);
+  remember("name", asked.name);
+  note(id, { invitations });
   location.hash = `#/game/${id}`;
 }
+
+export const startGame = (setup) => open("games", { invite: true, ...setup });
+export const startGuidedGame = (setup) => open("guided-games", setup);
 
 export async function rematch(id) {
   location.hash = `#/game/${(await post(`games/${id}/rematch`)).id}`;

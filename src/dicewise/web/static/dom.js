@@ -67,6 +67,28 @@ export function panel(title, ...children) {
   return h("section.panel", { "aria-label": title }, h("h2", title), ...children);
 }
 
+export const closer = (what, close) => button(".close", { "aria-label": `Close ${what}`, "data-key": "close" }, close, "×");
+
+/** A modal dialog, which goes when it is closed or the screen is left. `content(close)` fills it. */
+export function dialog(title, content) {
+  const box = h("dialog.sheet", { "aria-label": title, onclose: () => box.remove() });
+  const close = () => box.close();
+  document.querySelector(".screen").append(fill(box, h("h2", title), content(close), closer("this", close)));
+  box.showModal();
+}
+
+/** Ask before something that cannot be undone. */
+export function confirmed(title, warning, verb, action) {
+  dialog(title, (close) => [
+    h("p", warning),
+    h(
+      "div.row",
+      button(".danger", {}, () => (close(), action()), verb),
+      button("", { autofocus: true }, close, "Cancel"),
+    ),
+  ]);
+}
+
 /** A button that copies what a text box holds. */
 export function copier(selector, props, box, what) {
   const copy = async () => {
@@ -102,7 +124,7 @@ export function announce(...sentences) {
 export function onKey(signal, action) {
   const listen = (event) => {
     const modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (!modified && !event.repeat && !event.target.matches("input, select")) {
+    if (!modified && !event.repeat && !event.target.matches("input, select, dialog *")) {
       action(event.key.toLowerCase());
     }
   };

@@ -36,10 +36,11 @@ export class Draft {
     else if (this.#counts(Number(key)).length) this.#pick(Number(key));
   }
 
-  controls(extra) {
+  /** A `lesson` takes the place of the prompt. */
+  controls(extra, lesson) {
     const { legal } = this.view;
     return [
-      h("div.prompt", h("p", this.#prompt()), extra),
+      lesson || h("div.prompt", h("p", this.#prompt()), extra),
       legal.bids.length > 0 && h("div.bidding", this.#faces(), this.#countRow()),
       h("div.calls", this.#calls()),
     ];
@@ -109,8 +110,8 @@ export class Draft {
       button(look, { "data-key": key }, () => this.play(move), h("b", title), " ", h("small", detail));
     const challenge = (seat, place) => {
       const { move } = moves.findLast((action) => action.seat === seat);
-      const whose = [h("bdi", players[seat].name), "’s "];
-      const title = legal.challenge.length > 1 ? `${capital(words.challenge)} the ${move.bid ? "bid" : "pass"}` : capital(words.challenge);
+      const whose = [h("bdi", players[seat].name), "’s\u00a0"];
+      const title = [capital(words.challenge), legal.challenge.length > 1 && h("span.which", ` the ${move.bid ? "bid" : "pass"}`)];
       return call(".call.challenge", `challenge-${place}`, { challenge: seat }, title, whose, move.bid ? bid(move.bid, words) : "pass");
     };
     return [

@@ -2,7 +2,7 @@
 
 import { button, h } from "./dom.js";
 import { bid, cup, dice, die } from "./pieces.js";
-import { agentTitle, capital, plural } from "./words.js";
+import { capital, plural } from "./words.js";
 
 /**
  * `showdown` lifts the cups on that finished round. `draft` makes the player's dice pushable.
@@ -17,7 +17,7 @@ export function felt(view, { showdown = null, draft = null, fresh = false } = {}
   const dealt = view.started && !showdown && !view.moves.length && view.winner === null;
   return h(
     "div.felt.table",
-    { class: [fresh && "fresh", showdown && "lifted", dealt && "dealt", count > 4 && "crowded", count === 2 && "duel"] },
+    { class: [fresh && "fresh", showdown && "lifted", dealt && "dealt", count > 4 && "crowded", count > 7 && "packed", count === 2 && "duel"], "--most": view.starting_dice },
     h(
       "div.ring",
       group("left", others.slice(0, flank)),
@@ -45,15 +45,16 @@ function seatAt(scene, seat) {
   ];
   const remark =
     (player.empty && "invited") ||
+    (player.resigned && "resigned") ||
     (!count && "out") ||
-    (player.person && player.agent && `${agentTitle(player.agent)} stands in`) ||
+    (player.person && player.agent && "stand-in") ||
     (player.abandoned && !mine && "away");
   return h(
     "div.seat",
     { class: state, role: "group", "aria-label": `${name}, ${plural(count, "die", "dice")}` },
     h("div.speech", speech(scene, seat)),
     cup(view.players, seat),
-    h("div.name", h("bdi", name), remark && h("small", remark), change < 0 && h("b.loss", `−${-change}`)),
+    h("div.name", h("bdi", { title: name }, name), remark && h("small", remark), change < 0 && h("b.loss", `−${-change}`)),
     h("div.hand", hand(scene, seat)),
   );
 }
@@ -99,11 +100,11 @@ function standing(view) {
   if (view.winner !== null) return h("p.caption", `Game over, after ${plural(view.round, "round")}`);
   const action = view.moves.findLast(({ move }) => move.bid);
   const inPlay = view.dice.reduce((sum, count) => sum + count);
-  const bidder = action && (action.seat === view.seat ? "Your bid" : `${view.players[action.seat].name} bids`);
+  const bidder = action && (action.seat === view.seat ? "Your bid" : [h("bdi", view.players[action.seat].name), " bids"]);
   const isNew = action && action === view.moves.at(-1);
   return [
     action
-      ? [h("p.caption", bidder), h("p.standing", { class: isNew && "latest" }, bid(action.move.bid, view.words))]
+      ? [h("p.caption.bidder", bidder), h("p.standing", { class: isNew && "latest" }, bid(action.move.bid, view.words))]
       : h("p.standing.none", view.started ? `Round ${view.round}` : "Take your seats"),
     h("p.caption", `${inPlay} dice in play · `, wilds(view)),
   ];

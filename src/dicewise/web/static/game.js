@@ -1,17 +1,20 @@
 // The screen of a game of either family: views arrive, queue, and are shown at a human pace.
 
-import { downloadRecord, get, post, rematch } from "./client.js";
+import { get, post } from "./client.js";
 import { advice } from "./coach.js";
-import { announce, button, fill, h, onKey, panel, toast } from "./dom.js";
+import { announce, button, closer, fill, focus, h, onKey, panel, toast } from "./dom.js";
+import { ending } from "./ending.js";
 import { follow } from "./feed.js";
+import { Guide } from "./guide.js";
 import { MichiganBoard } from "./michigan.js";
 import { PigBoard } from "./pig.js";
-import { seatNotices, waitingRoom } from "./seating.js";
+import { seatMenu, seatNotices, waitingRoom } from "./seating.js";
 
 export async function showGame(root, signal, id) {
-  const [options, view] = await Promise.all([get("options", signal), get(`games/${id}`, signal)]);
-  const game = new GameScreen(root, options, view);
-  onKey(signal, (key) => (key === "a" ? game.askCoach() : game.board.draft?.press(key)));
+  const [options, view, lessons] = await Promise.all(["options", `games/${id}`, `games/${id}/lessons`].map((path) => get(path, signal)));
+  const game = new GameScreen(root, options, view, lessons);
+  const keys = { a: () => game.askCoach(), escape: () => game.closeCoach() };
+  onKey(signal, (key) => (keys[key] ? keys[key]() : game.board.draft?.press(key)));
   signal.addEventListener("abort", () => game.stop());
   await follow(id, signal, (next) => game.receive(next), (up) => (game.offline.hidden = up));
 }
@@ -23,18 +26,19 @@ class GameScreen {
   #sending = false;
   #stopped = false;
 
-  constructor(root, options, view) {
+  constructor(root, options, view, lessons) {
     this.options = options;
     this.hint = null;
     this.offline = h("p.notice", { role: "status", hidden: true }, "Out of touch with the server. Trying again…");
     this.notices = h("div.notices");
     this.felt = h("div.stage");
     this.tray = h("section.tray", { "aria-label": "Your move", tabindex: -1 });
-    this.guide = h("div.guide-slot");
+    this.guide = new Guide(this, view.id, lessons);
     this.side = h("div.side");
     this.board = new (view.family === "pig" ? PigBoard : MichiganBoard)(this, view);
     const title = h("h1.unseen", view.title);
-    fill(root, title, this.offline, this.notices, h("div.game", this.felt, this.tray, this.guide, this.side), this.board.rules);
+    const game = h("div.game", h("div.play", this.felt, this.tray), this.side);
+    fill(root, title, this.offline, this.notices, game, this.guide.book, this.board.rules);
     this.#show(view);
   }
 
@@ -44,7 +48,11 @@ class GameScreen {
 
   /** Whether the player may move on what they are looking at. */
   get mayMove() {
-    return Boolean(this.view.legal) && !this.board.holding && this.latest.version === this.view.version;
+    return Boolean(this.view.legal) && !this.#holding && this.latest.version === this.view.version;
+  }
+
+  get #holding() {
+    return this.board.holding || this.guide.holding;
   }
 
   receive(view) {
@@ -57,7 +65,7 @@ class GameScreen {
     this.#drawTitle();
   }
 
-  /** Go on, once the board has stopped holding a showdown. */
+  /** Go on, once a showdown or a lesson has been read. */
   resume() {
     this.#shownAt = performance.now();
     this.draw(true);
@@ -70,7 +78,7 @@ class GameScreen {
   }
 
   async move(move) {
-    if (this.#sending || !this.mayMove) return;
+    if (this.#sending || !this.mayMove || !this.guide.allows(move)) return;
     this.#sending = true;
     try {
       const { id, version } = this.view;
@@ -91,12 +99,20 @@ class GameScreen {
     this.hint = { thinking: true };
     this.draw();
     const hint = await get(`games/${id}/hint`).catch((error) => toast(error.message));
-    if (this.view.version !== version || this.#stopped) return;
+    if (this.view.version !== version || this.#stopped || !this.hint) return;
     this.hint = hint;
     this.draw();
     const advice = this.side.querySelector(".coach");
     advice?.focus({ preventScroll: true });
     advice?.scrollIntoView({ block: "nearest" });
+  }
+
+  closeCoach() {
+    if (!this.hint) return;
+    this.hint = null;
+    this.draw();
+    focus(this.tray, "coach");
+    this.felt.scrollIntoView({ block: "nearest" });
   }
 
   /** Draw the current view. Things move only if it is `fresh`. */
@@ -105,9 +121,9 @@ class GameScreen {
     const hadFocus = document.activeElement.closest(".game");
     fill(this.notices, seatNotices(view, this.options));
     fill(this.felt, board.felt(fresh));
-    fill(this.tray, this.#trayContent());
-    fill(this.guide, view.started && board.guidance?.());
-    fill(this.side, this.#coachPanel(), view.started && panel("Table talk", board.talk()));
+    fill(this.tray, this.#trayContent(fresh));
+    const seat = button("", { "data-key": "seat" }, () => seatMenu(this.latest, this.options), "Your seat…");
+    fill(this.side, this.#coachPanel(), seat, view.started && panel("Table talk", board.talk()));
     this.side.querySelector(".talk")?.scrollTo(0, 1e6);
     this.#drawTitle();
     if ((fresh || hadFocus) && document.activeElement.matches("body, main, .tray")) {
@@ -130,7 +146,7 @@ class GameScreen {
 
   #advance() {
     clearTimeout(this.#timer);
-    if (this.#stopped || !this.#queue.length || this.board.holding) return;
+    if (this.#stopped || !this.#queue.length || this.#holding) return;
     const { view } = this;
     const byAgent = view.players[view.turn]?.agent;
     const wait = byAgent ? this.#shownAt + 700 * view.pace - performance.now() : 0;
@@ -159,29 +175,17 @@ class GameScreen {
     if (!this.#stopped) document.title = `${this.latest.legal ? "● Your turn" : this.view.title} · dicewise`;
   }
 
-  #trayContent() {
+  #trayContent(fresh) {
     const { view, board } = this;
     if (!view.started) return waitingRoom(view, this.options);
-    if (view.winner !== null && !board.holding) return ending(view);
+    if (view.winner !== null && !board.holding) return ending(view, fresh);
+    if (this.guide.holding) return this.guide.reading();
     return board.tray();
   }
 
   #coachPanel() {
     if (!this.hint) return null;
     const content = this.hint.thinking ? h("p.thinking", "Thinking") : advice(this.hint, this.view, (move) => this.move(move));
-    return h("section.panel.coach", { "aria-label": "The coach", tabindex: -1, "data-key": "advice" }, h("h2", "The coach"), content);
+    return h("section.panel.coach", { "aria-label": "The coach", tabindex: -1, "data-key": "advice" }, h("h2", "The coach"), closer("the coach", () => this.closeCoach()), content);
   }
-}
-
-function ending({ id, seat, winner, players, rematch: waiting }) {
-  return h(
-    "div.verdict",
-    h("h2", winner === seat ? "You win!" : `${players[winner].name} wins`),
-    h(
-      "div.row",
-      button(".primary.large", { "data-first": true, "data-key": "rematch" }, () => rematch(id), waiting ? "Join the rematch" : "Rematch"),
-      h("a.button.large", { href: `#/review/${id}` }, "Review the game"),
-    ),
-    button(".link", {}, () => downloadRecord(id), "Download the record"),
-  );
 }

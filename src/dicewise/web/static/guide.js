@@ -1,138 +1,89 @@
-// The guided first game: a real game, with a lesson whenever there is something new to try.
+// The guided game. The server scripts it, so each lesson has its own move, and waits for it.
 
-import { startGame } from "./client.js";
 import { announce, button, h, toast } from "./dom.js";
 import { note, notesOn } from "./memory.js";
-import { bid, dice } from "./pieces.js";
+import { dice } from "./pieces.js";
 import { ladder } from "./rules.js";
-import { plural } from "./words.js";
 
-export const startGuidedGame = () =>
-  startGame({ game: "michigan", seats: ["human", "expectation"] }, { lessons: [] });
-
-// A lesson is taught once, at the first moment that suits it. `now` ones need no move between.
-const LESSONS = [
-  {
-    title: "Your cup",
-    now: true,
-    text: (view) => [
-      h("p", "These dice are yours, and only you can see them. Your opponent has some too, under that cup. Each round someone is caught out and loses a die. The last player with dice wins."),
-      h("p.example", dice(view.cup)),
-    ],
-  },
-  {
-    title: "Bids",
-    now: true,
-    text: () => [
-      h("p", "You take turns to make claims about everyone's dice together. This bid says “there are at least three fours on the table”. It needn't be true."),
-      h("p.example", bid([3, 4])),
-    ],
-  },
-  {
-    title: "Ones are wild",
-    now: true,
-    text: () => [h("p", "A one counts as any other face. So how many fours are here?"), h("p.example", dice([4, 1, 6, 4, 2]))],
-    quiz: { answers: [2, 3, 4], right: 3, why: "Two fours and one wild one make three." },
-  },
-  {
-    title: "Make a bid",
-    when: ({ legal }) => legal?.bids.length,
-    text: () => [
-      h("p", "Pick a face, then how many. A bid must beat the last one: a higher count, or the same count of a higher face. About a third of the dice that you can't see will match."),
-      ladder([3, 4], [3, 6], [4, 2]),
-    ],
-  },
-  {
-    title: "Challenge",
-    when: ({ legal }) => legal?.challenge.length,
-    text: () => h("p", "Don't believe it? Challenge, and both cups are lifted. If the claim was false, its maker loses a die. If it was true, you do. Not sure? Ask the coach."),
-  },
-  {
-    title: "The showdown",
-    atShowdown: true,
-    text: () => h("p", "The cups are up, and the dice that count are ringed in gold, wild ones too. Whoever lost the die opens the next round."),
-  },
-  {
-    title: "Bidding on ones",
-    when: ({ legal }) => legal?.bids.length,
-    text: () => [
-      h("p", "You can bid on ones too, but then only ones count. So switching to ones halves the count, rounded up. Switching back doubles it and adds one."),
-      ladder([5, 4], [3, 1], [7, 2]),
-    ],
-  },
-  {
-    title: "Push",
-    when: ({ legal }) => legal?.push,
-    text: () => h("p", "Need better dice? Before you bid, tap the ones that help you. They are pushed out for all to see, and the rest are rolled again."),
-  },
-  {
-    title: "Pass",
-    when: ({ legal }) => legal?.pass,
-    text: () => h("p", "Once a round you may pass instead of bidding. It claims that all your dice show the same face, with no wild ones. It may be a bluff, and it can be challenged."),
-  },
-  {
-    title: "Exact",
-    when: ({ legal }) => legal?.exact,
-    text: () => h("p", "Once a game, you may call the bid exactly right. If it is, you win back a lost die. If not, you lose one."),
-  },
-];
+const sorted = (move) => JSON.stringify(Object.entries(move).sort());
 
 export class Guide {
-  #current = null;
-  #moment = null;
+  #announced = null;
 
-  constructor(id, redraw) {
-    Object.assign(this, { id, redraw, learnt: notesOn(id).lessons });
+  constructor(screen, id, lessons) {
+    const { learnt = 0, unguided = false } = notesOn(id);
+    Object.assign(this, { screen, id, lessons, learnt, unguided });
+    this.book = lessons.length > 0 && h("section.panel.lessons", { "aria-label": "Lessons" }, h("h2", "Lessons"), lessons.map(page));
   }
 
-  card(view, atShowdown) {
-    if (!this.learnt) return null;
-    const moment = `${view.version} ${atShowdown}`;
-    if (moment !== this.#moment) {
-      this.#moment = moment;
-      if (this.#current && !this.#current.now) this.#learn();
-      this.#choose(view, atShowdown);
-    }
+  /** The lesson for this moment. One that asks for no move stays until it has been read. */
+  get #current() {
+    const { view, board } = this.screen;
+    if (!view.guided || this.unguided) return null;
+    const suits = (lesson, place) => {
+      if (lesson.move) return lesson.version === view.version && !board.holding;
+      return place >= this.learnt && lesson.version === view.version && lesson.at_showdown === board.holding;
+    };
+    return this.lessons.find(suits);
+  }
+
+  /** Whether a lesson is waiting to be read, so that the game should wait too. */
+  get holding() {
+    return this.#current?.move === null && !this.#current.at_showdown;
+  }
+
+  /** The view, with only the lesson's move left open. */
+  narrow(view) {
+    const move = this.#current?.move;
+    if (!move) return view;
+    const only = { bids: move.bid ? [move.bid] : [], challenge: "challenge" in move ? [move.challenge] : [] };
+    for (const kind of ["push", "pass", "exact", "roll", "hold"]) only[kind] = kind in move;
+    return { ...view, legal: only };
+  }
+
+  allows(move) {
     const lesson = this.#current;
-    if (!lesson) return null;
+    if (!lesson?.move || sorted(move) === sorted(lesson.move)) return true;
+    toast(lesson.task);
+    return false;
+  }
+
+  /** A lesson to stand above the controls or the showdown that it describes. */
+  task() {
+    const lesson = this.#current;
+    return lesson && this.#card(lesson, lesson.task && h("p.task", lesson.task));
+  }
+
+  /** A lesson to be read by itself. */
+  reading() {
+    const lesson = this.#current;
     const next = () => {
-      this.#learn();
-      if (lesson.now || view.winner !== null) this.#choose(view, atShowdown);
-      this.redraw();
+      note(this.id, { learnt: (this.learnt = this.lessons.indexOf(lesson) + 1) });
+      this.screen.resume();
     };
+    const label = lesson === this.lessons.at(-1) ? "Play on" : "Next";
+    return this.#card(lesson, button(".primary", { "data-first": true, "data-key": "lesson" }, next, label));
+  }
+
+  #card(lesson, onward) {
+    if (lesson !== this.#announced) announce(`${lesson.title}.`, lesson.text, lesson.task);
+    this.#announced = lesson;
     const stop = () => {
-      note(this.id, { lessons: (this.learnt = null) });
-      this.redraw();
+      note(this.id, { unguided: (this.unguided = true) });
+      this.screen.resume();
     };
-    const answer = (count, place) => {
-      const check = () => {
-        toast(`${count === lesson.quiz.right ? "Yes." : "Not quite."} ${lesson.quiz.why}`);
-        if (count === lesson.quiz.right) next();
-      };
-      return button(".primary", { "data-key": place ? `answer-${place}` : "lesson" }, check, plural(count, "four"));
-    };
-    const onward = button(".primary", { "data-key": "lesson" }, next, lesson.now ? "Next" : "Got it");
+    const place = h("small", `${this.lessons.indexOf(lesson) + 1} of ${this.lessons.length}`);
     return h(
-      "section.panel.guide",
+      "section.guide",
       { "aria-label": "The guide" },
-      h("h2", lesson.title, h("small", `${this.learnt.length + 1} of ${LESSONS.length}`)),
-      lesson.text(view),
-      h("div.row", lesson.quiz?.answers.map(answer) ?? onward, button(".link", {}, stop, "End the guide")),
+      h("header", h("h2", lesson.title), place, button(".link", { "data-key": "unguide" }, stop, "End the guide")),
+      h("p", lesson.text),
+      h("div.row", example(lesson), onward),
     );
   }
-
-  #learn() {
-    this.learnt.push(this.#current.title);
-    this.#current = null;
-    note(this.id, { lessons: this.learnt });
-  }
-
-  #choose(view, atShowdown) {
-    // Whatever the game never gave a chance to teach is told at its end.
-    const suits = (lesson) =>
-      lesson.now || (atShowdown ? lesson.atShowdown : view.winner !== null || lesson.when?.(view));
-    const before = this.#current;
-    this.#current = LESSONS.find((lesson) => !this.learnt.includes(lesson.title) && suits(lesson));
-    if (this.#current && this.#current !== before) announce("Guide:", h("div", this.#current.text(view)).textContent);
-  }
 }
+
+const example = (lesson) => (lesson.bids.length ? ladder(...lesson.bids) : lesson.dice.length > 0 && h("p.example", dice(lesson.dice)));
+
+const page = (lesson) =>
+  h("details", h("summary", lesson.title), h("p", lesson.text), example(lesson), lesson.task && h("p.soft", `For example: ${lesson.task}`));

@@ -1,9 +1,8 @@
 // The first screen: one click to a game.
 
-import { get, startGame } from "./client.js";
-import { button, fill, h } from "./dom.js";
+import { get, startGame, startGuidedGame } from "./client.js";
+import { button, dialog, fill, h } from "./dom.js";
 import { gameRow } from "./history.js";
-import { startGuidedGame } from "./guide.js";
 import { agentCup, die } from "./pieces.js";
 import { coin } from "./pig.js";
 import { agentTitle } from "./words.js";
@@ -26,8 +25,8 @@ export async function showHome(root, signal) {
   const opponent = (agent) => opponentCard(agent, options.blurbs[agent], scores.find((score) => score.agent === agent));
   fill(
     root,
-    hero(),
-    unfinished.length > 0 && shelf("Carry on", h("ul.games", unfinished.map(gameRow))),
+    hero(options),
+    unfinished.length > 0 && shelf("Carry on", h("ul.games", unfinished.map((game) => gameRow(game)))),
     shelf("Pick a game", h("div.cards.wide", options.games.filter(({ name }) => name in FEATURED).map(gameCard))),
     shelf("Pick an opponent", h("div.cards", options.agents.map(opponent))),
     shelf("Or push your luck", h("div.cards.wide", pigCards())),
@@ -37,7 +36,9 @@ export async function showHome(root, signal) {
 
 const shelf = (title, content) => h("section.shelf", h("h2", title), content);
 
-function hero() {
+function hero(options) {
+  const choice = ({ name, title }) => button("", {}, () => startGuidedGame({ game: name }), title);
+  const chooseGame = () => dialog("Learn which game?", () => h("div.choices", options.games.map(choice)));
   return h(
     "section.felt.hero",
     h(
@@ -49,7 +50,7 @@ function hero() {
         button(".brass.large", {}, against("champion"), "Play the champion"),
         h("a.button.chalk.large", { href: "#/new" }, "Set up a table"),
       ),
-      h("p.aside", "New to it? ", button(".link", {}, startGuidedGame, "Learn in a guided game")),
+      h("p.aside", "New to it? ", button(".link", {}, chooseGame, "Learn in a guided game")),
     ),
     h("div.still-life", { "aria-hidden": true }, agentCup("champion"), [5, 1, 5, 3].map((face) => die(face))),
   );
@@ -69,7 +70,7 @@ function opponentCard(agent, blurb, score) {
     agentCup(agent),
     h("strong", agentTitle(agent)),
     h("span", blurb ?? "This server's own."),
-    score && h("small", `You have won ${score.wins} of ${score.games}`),
+    score?.games > 0 && h("small", `You have won ${score.wins} of ${score.games}`),
   );
 }
 

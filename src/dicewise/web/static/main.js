@@ -6,6 +6,7 @@ import { showGame } from "./game.js";
 import { showHistory } from "./history.js";
 import { showHome } from "./home.js";
 import { showInvitation } from "./join.js";
+import { showDeviceLink } from "./links.js";
 import { showReview } from "./review.js";
 import { showRules } from "./rules.js";
 import { showSetup } from "./setup.js";
@@ -14,6 +15,7 @@ const SCREENS = new Map([
   ["new", [showSetup, "Set up a table"]],
   ["game", [showGame, "At the table"]],
   ["join", [showInvitation, "An invitation"]],
+  ["me", [showDeviceLink, "Your games"]],
   ["review", [showReview, "Review"]],
   ["history", [showHistory, "History"]],
   ["rules", [showRules, "Rules"]],

@@ -2,23 +2,19 @@
 
 import { announce, button, h } from "./dom.js";
 import { Draft } from "./draft.js";
+import { result } from "./ending.js";
 import { felt } from "./felt.js";
-import { Guide } from "./guide.js";
 import { note, notesOn } from "./memory.js";
 import { leather } from "./pieces.js";
 import { tableRules } from "./rules.js";
 
-const TALKED_ROUNDS = 6;
-
 export class MichiganBoard {
   #draft = null;
-  #showdowns = new Map(); // By round: a view has only the latest.
 
   constructor(screen, view) {
     this.screen = screen;
     this.read = notesOn(view.id).read ?? 0;
     this.rules = tableRules(view.id);
-    this.guide = new Guide(view.id, () => screen.draw());
   }
 
   get view() {
@@ -36,6 +32,7 @@ export class MichiganBoard {
     if (this.#draft?.view.version !== view.version) {
       this.#draft = new Draft(view, () => screen.draw(), (move) => screen.move(move));
     }
+    this.#draft.view = screen.guide.narrow(view);
     return this.#draft;
   }
 
@@ -54,31 +51,27 @@ export class MichiganBoard {
   tray() {
     const { view, screen, draft } = this;
     if (this.holding) return this.#verdict();
-    if (draft) return draft.controls(screen.coachButton());
-    return waitingFor(view, !view.dice[view.seat] && [h("p.soft", "You are out of dice."), screen.skipButton()]);
-  }
-
-  guidance() {
-    return this.guide.card(this.view, this.holding);
+    if (draft) return draft.controls(screen.coachButton(), screen.guide.task());
+    const out = view.players[view.seat].resigned ? "You have resigned." : !view.dice[view.seat] && "You are out of dice.";
+    return waitingFor(view, out && [h("p.soft", out), screen.skipButton()]);
   }
 
   talk() {
-    const { showdown, moves, round, winner, special, players } = this.view;
+    const { showdowns, moves, round, winner, special, players } = this.view;
     const line = (action) => talkLine(players, action);
-    if (showdown) this.#showdowns.set(showdown.round, showdown);
-    const earlier = [...this.#showdowns.values()].slice(-TALKED_ROUNDS).map((past) => [
+    const earlier = showdowns.map((past) => [
       h("li.round", `Round ${past.round}`),
       past.moves.map(line),
       h("li.result", `${past.finding} ${past.outcome}`),
     ]);
     const opening = special ?? (!moves.length && "The cups are shaken.");
     const current = [h("li.round", `Round ${round}`), opening && h("li.result", opening), moves.map(line)];
-    return talk(earlier, !this.holding && winner === null && current);
+    return talk(earlier, !this.holding && (winner === null || moves.length > 0) && current);
   }
 
   #news(moves, newRound) {
-    const { round, cup, special, legal, winner, seat, players } = this.view;
-    if (winner !== null) return winner === seat ? "You win the game." : `${players[winner].name} wins the game.`;
+    const { round, cup, special, legal, winner, seat } = this.view;
+    if (winner !== null) return result(this.view);
     const rolled = newRound || moves.some((action) => action.seat === seat && action.move.push);
     return [
       newRound && `Round ${round}.`,
@@ -100,7 +93,7 @@ export class MichiganBoard {
     return h(
       "div.verdict",
       h("h2", showdown.outcome),
-      h("p", showdown.moves.at(-1).text, " ", showdown.finding),
+      this.screen.guide.task() ?? h("p", showdown.moves.at(-1).text, " ", showdown.finding),
       h(
         "div.row",
         button(".primary.large", { "data-first": true, "data-key": "next" }, goOn, winner === null ? "Next round" : "See the result"),
@@ -112,7 +105,7 @@ export class MichiganBoard {
 
 export const talk = (...lines) => h("ol.talk", { tabindex: 0, "aria-label": "Moves", "data-key": "talk" }, lines);
 
-export const talkLine = (players, { seat, text }) => h("li", { "--leather": leather(players, seat) }, text);
+export const talkLine = (players, { seat, text, by }) => h("li", { class: by && "by-stand-in", "--leather": leather(players, seat) }, text);
 
 export function waitingFor({ players, turn }, extra) {
   const { name, agent } = players[turn];

@@ -1,6 +1,7 @@
 // A live game of Piglet or Pig.
 
 import { button, h } from "./dom.js";
+import { result } from "./ending.js";
 import { talk, talkLine, waitingFor } from "./michigan.js";
 import { cup, die } from "./pieces.js";
 import { capital } from "./words.js";
@@ -21,15 +22,16 @@ export class PigBoard {
   }
 
   arrive(before) {
-    const { moves, version, legal, winner, seat, players } = this.view;
-    const news = moves.slice(Math.max(0, moves.length - (version - (before?.version ?? version))));
-    const ending = winner !== null && (winner === seat ? "You win the game." : `${players[winner].name} wins the game.`);
+    const { moves, version, legal, winner, players } = this.view;
+    const made = version - (before?.version ?? version) - players.filter((player) => player.resigned).length;
+    const news = moves.slice(Math.max(0, moves.length - made));
+    const ending = winner !== null && result(this.view);
     return [...news.map((move) => move.text), legal && !before?.legal && "Your turn.", ending].filter(Boolean).join(" ");
   }
 
   get draft() {
     const { screen } = this;
-    return screen.mayMove ? new PigDraft(this.view, null, (move) => screen.move(move)) : null;
+    return screen.mayMove ? new PigDraft(screen.guide.narrow(this.view), null, (move) => screen.move(move)) : null;
   }
 
   felt(fresh) {
@@ -37,7 +39,7 @@ export class PigBoard {
   }
 
   tray() {
-    return this.draft?.controls(this.screen.coachButton()) ?? waitingFor(this.view);
+    return this.draft?.controls(this.screen.coachButton(), this.screen.guide.task()) ?? waitingFor(this.view);
   }
 
   talk() {
@@ -57,20 +59,20 @@ export class PigDraft {
     if (this.view.legal[choice]) return this.play({ [choice]: true });
   }
 
-  controls(extra) {
-    const { legal, turn_total: total, verb, scores, seat } = this.view;
+  controls(extra, lesson) {
+    const { legal, turn_total: total, verb, scores, seat, goal } = this.view;
     const choice = (name, look, title, detail) => {
       const rolls = name === "roll";
-      const props = { disabled: !legal[name], "data-key": name, "data-repeats": rolls, "data-first": rolls === legal.roll };
+      const props = { disabled: !legal[name], "data-key": name, "data-first": rolls === legal.roll };
       return button(look, props, () => this.play({ [name]: true }), h("b", title), " ", h("small", detail));
     };
     const banking = total ? `and bank ${total}, making ${scores[seat] + total}` : "nothing yet";
     return [
-      h("div.prompt", h("p", h("b", "Your turn.")), extra),
+      lesson || h("div.prompt", h("p", h("b", "Your turn.")), extra),
       h(
         "div.calls.tall",
         choice("roll", ".call.primary", capital(verb), total ? `and risk ${total}` : "to start your turn"),
-        choice("hold", ".call", "Hold", legal.roll ? banking : "and win"),
+        choice("hold", ".call", "Hold", scores[seat] + total < goal ? banking : "and win"),
       ),
     ];
   }
@@ -94,7 +96,7 @@ function lane(view, seat) {
     "div.lane",
     { class: view.turn === seat && "on-turn" },
     cup(view.players, seat),
-    h("div.name", h("bdi", seat === view.seat ? "You" : view.players[seat].name)),
+    h("div.name", h("bdi", seat === view.seat ? "You" : view.players[seat].name), view.players[seat].resigned && h("small", "resigned")),
     h("p.score", atRisk > 0 && h("small", `+${atRisk}`), " ", h("b", score)),
     h("div.track", shares),
   );

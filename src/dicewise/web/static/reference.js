@@ -9,25 +9,32 @@ const resolve = (schema) => (schema?.$ref ? api.components.schemas[schema.$ref.s
 const jsonSchema = (part) => resolve(part?.content?.["application/json"]?.schema);
 const prose = (text = "") => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
 
+const shortName = (schema) => schema.$ref.split("/").pop();
+const choices = (schema) => schema.anyOf ?? schema.oneOf;
+
 function typeName(schema) {
-  if (schema.anyOf) return schema.anyOf.map(typeName).join(" or ");
+  if (schema.$ref) return shortName(schema);
+  if (choices(schema)) return choices(schema).map(typeName).join(" or ");
+  if (schema.enum || schema.const) return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(" or ");
   return schema.type === "array" ? `list of ${typeName(schema.items)}` : (schema.type ?? "object");
 }
 
 function fields(title, schema) {
   const row = ([name, property]) =>
     h(
-      "tr",
-      h("th", { scope: "row" }, h("code", name)),
-      h("td", typeName(property), schema.required?.includes(name) && h("small", " required")),
-      h("td", prose(property.description)),
+      "div",
+      h("dt", h("code", name), " ", h("small", typeName(property), schema.required?.includes(name) && ", required")),
+      property.description && h("dd", prose(property.description)),
     );
-  return schema?.properties && [h("h3", title), h("table", Object.entries(schema.properties).map(row))];
+  if (schema?.properties) return [h("h3", title), h("dl.schema", Object.entries(schema.properties).map(row))];
+  return schema && (choices(schema) || schema.items) && h("h3", `${title}: ${typeName(schema)}`);
 }
+
+const type = ([name, schema]) => h("details.route", h("summary", name), h("p", prose(schema.description)), fields("Fields", schema));
 
 function trial(path, method, { parameters = [] }, schema) {
   const example = (name) => [name, schema.properties[name].examples?.[0] ?? (schema.properties[name].type === "integer" ? 0 : "")];
-  const body = schema && h("textarea", { spellcheck: "false" }, JSON.stringify(Object.fromEntries(schema.required.map(example))));
+  const body = schema && h("textarea", { spellcheck: "false" }, JSON.stringify(Object.fromEntries((schema.required ?? []).map(example))));
   const inputs = parameters.map((parameter) => [parameter, h("input", { required: parameter.required })]);
   const answer = h("pre", { role: "status" });
 
@@ -75,5 +82,7 @@ fill(
     h("p.lede", prose(`${api.info.description} Create a game, then send a seat's token as \`Authorization: Bearer TOKEN\`. A refusal gives its reason in \`detail\`.`)),
     field("A token, to try the routes here", token),
     [...new Set(routes.map((each) => each.tag))].map(section),
+    h("h2", "Types"),
+    Object.entries(api.components.schemas).map(type),
   ),
 );

@@ -1,8 +1,7 @@
 // The rules, for reading. The server alone decides what is legal.
 
-import { get } from "./client.js";
+import { get, startGuidedGame } from "./client.js";
 import { button, field, fill, h, menu, toast } from "./dom.js";
-import { startGuidedGame } from "./guide.js";
 import { bid } from "./pieces.js";
 
 export const ladder = (...bids) =>
@@ -25,7 +24,7 @@ export async function showRules(root, signal, game) {
       h("h1", "How to play"),
       h("p.lede", "Everyone rolls their dice under a cup, and looks only at their own. You take turns to make ever bolder claims about all the dice on the table, until someone calls. Whoever was wrong pays in dice. The last player with any wins."),
       h("div.fields", field("Game", menu({ onchange }, games, game))),
-      button(".primary", {}, startGuidedGame, "Learn in a guided game"),
+      button(".primary", {}, () => startGuidedGame({ game }), "Learn in a guided game"),
       h(
         "div.rules",
         sections(page),

@@ -1,6 +1,6 @@
 // Setting up a table: the game, the seats and the rules.
 
-import { USUAL_PACE, get, startGame } from "./client.js";
+import { USUAL_PACE, get, startGame, startGuidedGame } from "./client.js";
 import { button, field, fill, h, menu, toast } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { cup } from "./pieces.js";
@@ -25,20 +25,24 @@ export function nameBox(options, props = {}) {
 
 export async function showSetup(root, signal) {
   const options = await get("options", signal);
-  const table = { game: "michigan", dice: 5, goal: null, seats: ["human", "champion"], coach: false };
+  const table = { game: "michigan", dice: 5, goal: null, seats: null, coach: false };
+  // What was picked stays as it is while another game is looked at: `table.seats` is what fits.
+  const picked = { michigan: ["human", "champion"], pig: ["human", "optimal"] };
+  const changes = { rules: {}, goal: {} }; // By game.
   let chosen; // The game, as the server describes it.
   let start = null; // Each seat's dice, if that is uneven.
   const name = nameBox(options, { oninput: () => drawSeats() });
   const pace = menu({}, PACES, recall("pace", USUAL_PACE));
   pace.onchange = () => remember("pace", Number(pace.value));
   const [about, house, size, seats, coach] = [h("span"), h("details.house"), h("div"), h("ol.places"), h("div")];
+  const isUneven = () => start && chosen.family !== "pig";
   const hasFriends = () => table.seats.lastIndexOf("human") > 0;
 
   function chooseGame(game) {
     chosen = options.games.find(({ name }) => name === game);
     const isPig = chosen.family === "pig";
-    Object.assign(table, { game, goal: options.goals[game] ?? null, rules: isPig ? null : {} });
-    if (isPig) [table.seats.length, start] = [2, null];
+    const goal = changes.goal[game] ?? options.goals[game] ?? null;
+    Object.assign(table, { game, goal, rules: isPig ? null : (changes.rules[game] ??= {}) });
     fill(about, chosen.blurb);
     fill(size, isPig ? goalField() : diceField());
     house.hidden = isPig;
@@ -48,7 +52,7 @@ export async function showSetup(root, signal) {
 
   function ruleField({ name, question, choices }) {
     const onchange = (event) => (table.rules[name] = choices[event.target.selectedIndex][0]);
-    return field(question, menu({ onchange }, choices, chosen.rules[name]));
+    return field(question, menu({ onchange }, choices, table.rules[name] ?? chosen.rules[name]));
   }
 
   function diceField() {
@@ -71,6 +75,7 @@ export async function showSetup(root, signal) {
   function goalField() {
     const oninput = (event) => {
       table.goal = event.target.valueAsNumber;
+      if (event.target.validity.valid) changes.goal[table.game] = table.goal;
       drawSeats();
     };
     const range = { type: "number", min: 1, max: options.max_goal, required: true };
@@ -79,7 +84,7 @@ export async function showSetup(root, signal) {
 
   function drawSeats() {
     const agents = agentsFor(options, { ...table, family: chosen.family });
-    table.seats = table.seats.map((kind) => (kind === "human" || agents.includes(kind) ? kind : agents[0]));
+    table.seats = picked[chosen.family].map((kind) => (kind === "human" || agents.includes(kind) ? kind : agents[0]));
     const players = table.seats.map((kind, seat) =>
       kind === "human"
         ? { person: true, name: (!seat && name.value.trim()) || `Player ${seat + 1}` }
@@ -88,11 +93,11 @@ export async function showSetup(root, signal) {
     const kinds = [["human", "A friend"], ...agents.map((agent) => [agent, agentTitle(agent)])];
     const canAdd = chosen.family !== "pig" && table.seats.length < MOST_SEATS;
     const adder = (key, kind, label) =>
-      button(".add", { "data-key": key, "data-repeats": true }, () => change(() => table.seats.push(kind)), label);
+      button(".add", { "data-key": key, "data-repeats": true }, () => change(() => picked.michigan.push(kind)), label);
     const unseated = agents.find((agent) => agent !== "random" && !table.seats.includes(agent)) ?? agents[0];
     fill(
       seats,
-      players.map((_, seat) => h("li", cup(players, seat), seat ? seatControls(seat, kinds) : h("b", "You"), start && seatDice(seat))),
+      players.map((_, seat) => h("li", cup(players, seat), seat ? seatControls(seat, kinds) : h("b", "You"), isUneven() && seatDice(seat))),
       canAdd && h("li.adding", adder("friend", "human", "Add a friend"), adder("agent", unseated, "Add an agent")),
     );
     const box = { type: "checkbox", checked: table.coach, onchange: (e) => (table.coach = e.target.checked) };
@@ -100,12 +105,21 @@ export async function showSetup(root, signal) {
   }
 
   function seatControls(seat, kinds) {
-    const onchange = (event) => change(() => (table.seats[seat] = event.target.value));
-    const remove = () => change(() => [table.seats, start].forEach((list) => list?.splice(seat, 1)));
+    const onchange = (event) => change(() => pick(seat, event.target.value));
+    const remove = () => change(() => [picked.michigan, start].forEach((list) => list?.splice(seat, 1)));
     return [
       menu({ "aria-label": `Seat ${seat + 1}`, "data-key": `seat-${seat}`, onchange }, kinds, table.seats[seat]),
       table.seats.length > 2 && button(".remove", { "aria-label": `Remove seat ${seat + 1}` }, remove, "×"),
     ];
+  }
+
+  /** A friend in the second seat is a friend in any game. */
+  function pick(seat, kind) {
+    picked[chosen.family][seat] = kind;
+    for (const [family, agent] of seat === 1 ? [["michigan", "champion"], ["pig", "optimal"]] : []) {
+      if (kind === "human") picked[family][1] = kind;
+      else if (picked[family][1] === "human") picked[family][1] = agent;
+    }
   }
 
   function change(edit) {
@@ -115,14 +129,15 @@ export async function showSetup(root, signal) {
 
   function onsubmit(event) {
     event.preventDefault();
-    remember("name", name.value.trim());
     event.submitter.disabled = true;
-    startGame({ ...table, dice: start ? null : table.dice, start, coach: table.coach || !hasFriends() }).catch((error) => {
+    const dice = isUneven() ? { dice: null, start } : {};
+    startGame({ ...table, ...dice, name: name.value.trim(), coach: table.coach || !hasFriends() }).catch((error) => {
       event.submitter.disabled = false;
       toast(error.message);
     });
   }
 
+  const learn = () => startGuidedGame({ game: table.game, rules: table.rules, name: name.value.trim() });
   const games = menu({ onchange: (event) => chooseGame(event.target.value) }, options.games.map(({ name, title }) => [name, title]));
   chooseGame(table.game);
   fill(
@@ -135,7 +150,7 @@ export async function showSetup(root, signal) {
       house,
       h("fieldset.felt", h("legend.unseen", "Seats"), seats),
       coach,
-      h("div.row", h("button.primary.large", "Open the table"), h("small", "Each friend gets a link to their own seat.")),
+      h("div.row", h("button.primary.large", "Open the table"), button(".large", {}, learn, "Learn it in a guided game"), h("small", "Each friend gets a link to their own seat.")),
     ),
   );
 }

@@ -1,0 +1,191 @@
+"""What requests get back, as the OpenAPI document shows it and as a bot's client checks it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from dicewise.michigan import OnesRank
+from dicewise.web._requests import Move
+
+_Bid = Annotated[list[int], Field(min_length=2, max_length=2)]
+_Options = dict[str, bool | str]
+
+
+class Created(BaseModel):
+    id: str
+    tokens: dict[int, str] = Field(description="A secret for each seat that the caller holds.")
+    invitations: dict[int, str] = Field(description="A one-use code for each other human seat.")
+
+
+class Joined(BaseModel):
+    seat: int
+    token: str
+
+
+class Player(BaseModel):
+    name: str
+    person: bool = Field(description="Whether it is a human seat, which a bot may hold too.")
+    agent: str | None = Field(description="The agent that is playing it now.")
+    empty: bool = Field(description="Whether it waits for an invitation to be used.")
+    stood_in: str | None = Field(description="The last agent to have moved for this person.")
+
+
+class SeenPlayer(Player):
+    abandoned: bool
+    resigned: bool
+    may_hand_over: bool = Field(description="Whether you may give this seat to an agent now.")
+
+
+class _About(BaseModel):
+    game: str
+    title: str
+    seat: int
+    winner: int | None
+
+
+class InvitedTable(_About):
+    family: Literal["michigan", "pig"]
+    rules: _Options | None = Field(description="Every option, under house rules.")
+    goal: int | None
+    coach: bool
+    players: list[Player]
+    host: int
+    seated: bool = Field(description="Whether the token sent has this seat already.")
+
+
+class _View(_About):
+    id: str
+    version: int = Field(description="The number of moves and resignations, the same for all.")
+    turn: int | None
+    players: list[SeenPlayer]
+    host: int
+    started: bool = Field(description="False, and no die is shown, until every seat is taken.")
+    coach: bool
+    guided: bool = Field(description="Whether the game is following the guide's script.")
+    pace: float
+    rematch: str | None = Field(description="The id of the next game, once someone has asked.")
+
+
+class MadeMove(Move):
+    forfeit: str | None = Field(None, description="The reason.")
+
+
+class Claim(BaseModel):
+    seat: int
+    move: MadeMove
+
+
+class Action(Claim):
+    text: str
+    by: str | None = Field(description="The agent that made it for a person, if one did.")
+
+
+class Showdown(BaseModel):
+    round: int
+    special: bool
+    dice: list[int] = Field(description="How many each seat had in the round.")
+    dice_after: list[int]
+    pushed: list[list[int]]
+    shown: list[list[int]] = Field(description="Each seat's dice, the pushed ones first.")
+    counting: list[list[bool]] = Field(description="Which of those count towards the claim.")
+    moves: list[Action]
+    claim: Claim | None = Field(description="What was tested. A forfeit lifts no cup.")
+    loser: int | None
+    finding: str
+    outcome: str
+
+
+class Legal(BaseModel):
+    bids: list[_Bid] = Field(description="Each as count and face, the lowest first.")
+    push: bool
+    passes: bool = Field(alias="pass")
+    exact: bool
+    challenge: list[int] = Field(description="The seats whose move may be challenged.")
+
+
+class Words(BaseModel):
+    one: str
+    ones: str
+    challenge: str
+    to_challenge: str
+    shout: str
+    exact: str
+
+
+class DiceView(_View):
+    """What one seat sees of liar's dice."""
+
+    family: Literal["michigan"]
+    legal: Legal | None = Field(description="What this seat may do. Null off turn.")
+    cup: list[int] = Field(description="This seat's hidden dice.")
+    dice: list[int] = Field(description="How many dice each seat has.")
+    starting_dice: int
+    pushed: list[list[int]] = Field(description="Each seat's pushed dice.")
+    bid: _Bid | None = Field(description="The standing bid, as count and face.")
+    bidder: int | None = Field(description="The seat that made it.")
+    round: int
+    opener: int
+    special: str | None = Field(description="In a special or palifico round, what that changes.")
+    wild: bool = Field(description="Whether ones are wild this round.")
+    order: OnesRank = Field(description="Where bids on ones rank this round.")
+    rules: _Options
+    words: Words
+    passed: list[int] = Field(description="Seats whose pass is spent for now.")
+    exact_used: list[int] = Field(description="Seats that have spent their one exact.")
+    had_one_die: list[int] = Field(description="Seats that have started a round with one die.")
+    moves: list[Action] = Field(description="This round's.")
+    showdown: Showdown | None = Field(description="How the last round ended.")
+    showdowns: list[Showdown] = Field(description="How every round ended, the first first.")
+
+
+class PigLegal(BaseModel):
+    roll: bool
+    hold: bool
+
+
+class PigMove(BaseModel):
+    seat: int
+    effect: Literal["hold", "points", "bust", "wipe"]
+    label: str | None = Field(None, description="What was rolled.")
+    dice: list[int] = []
+    text: str
+    by: str | None = Field(description="The agent that made it for a person, if one did.")
+
+
+class PigView(_View):
+    """What one seat sees of a Pig game."""
+
+    family: Literal["pig"]
+    legal: PigLegal | None = Field(description="What this seat may do. Null off turn.")
+    goal: int
+    verb: str
+    scores: list[int]
+    turn_total: int
+    moves: list[PigMove] = Field(description="The last 40.")
+
+
+View = Annotated[DiceView | PigView, Field(discriminator="family")]
+
+
+class PastGame(_About):
+    id: str
+    family: Literal["michigan", "pig"]
+    moved: float = Field(description="When it last moved, in seconds since 1970.")
+    players: list[Player]
+
+
+class Score(BaseModel):
+    agent: str
+    games: int = Field(description="Those that you played with no stand-in.")
+    wins: int = Field(description="Among those.")
+    stand_in_games: int
+
+
+class History(BaseModel):
+    games: list[PastGame]
+    scores: list[Score]
+    next: str | None
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="Why, in words fit to show to a person.")
