@@ -8,6 +8,8 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from run import PYTHON, ROOT, install
 
@@ -31,11 +33,23 @@ def find_browser() -> None:
         sys.exit("No Chromium could be installed. Put one on PATH, or set DICEWISE_CHROMIUM.")
 
 
+def find_proxy() -> None:
+    """One test needs Caddy. Debian's is unpacked, not installed: that would start a service."""
+    home = PYTHON.parents[1] / "caddy"
+    if not (shutil.which("caddy") or home.exists()) and shutil.which("apt-get"):
+        with TemporaryDirectory() as folder:
+            subprocess.call(["apt-get", "download", "-qq", "caddy"], cwd=folder)
+            for package in Path(folder).glob("*.deb"):
+                subprocess.call(["dpkg", "--extract", package, home])
+    os.environ["PATH"] += f"{os.pathsep}{home / 'usr' / 'bin'}"
+
+
 def main(arguments: list[str]) -> int:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     if not install(".[all,train]", *project["dependency-groups"]["check"]):
         sys.exit("The install failed; pip's message is above.")
     find_browser()
+    find_proxy()
     passed = [
         tool("ruff", "check"),
         tool("ruff", "format", "--check"),

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -153,3 +154,31 @@ def test_help_and_the_first_prompt_load_nothing_heavy(shell, arguments):
     assert result.returncode == 0
     assert "typer" in imported
     assert not imported & {"numba", "scipy", "matplotlib", "fastapi", "jax"}
+
+
+def test_a_game_ends_with_the_score_and_offers_the_review_and_a_rematch(play):
+    typed = "2 1\nreview\nrematch\n2 1\n"  # With one die each, nothing beats two ones.
+    out = play(typed, *ODDS, "--dice", 1, "--seed", 4, "--record", "g").stdout
+    records = list(read_records("g"))
+    wins = sum(record.replay().winner == 0 for record in records)
+    assert records[0].rounds != records[1].rounds
+    assert f"After 2 games: You {wins}, odds {2 - wins}." in out
+    assert out.index("After 1 game") < out.index("Chance of winning") < out.index("After 2 games")
+    assert out.count("The seed was") == 1
+    assert "--resume" not in out
+
+
+def test_the_other_player_starts_a_rematch_of_pig(play):
+    out = play("flip\n" * 40, "piglet", "--goal", 1, "--seed", 1).stdout
+    flips = out.count("You flip")
+    out = play("flip\n" * flips + "rematch\n", "piglet", "--goal", 1, "--seed", 1).stdout
+    assert re.search(r"(\w+) flip", out.partition("> rematch")[2])[1] == "optimal"
+
+
+@pytest.mark.parametrize("live", [True, False])
+def test_the_showdown_that_puts_a_person_out_waits_for_them(play, monkeypatch, live):
+    monkeypatch.setattr("dicewise.cli._terminal.screen.Screen.is_live", live)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    out = play("11 6\nquit\n", *ODDS, "odds", "--dice", "1,5,5", "--seed", 1).stdout
+    assert "You lose a die and are out." in out
+    assert ("Round 2" in out, "Press Enter" in out) == (not live, live)

@@ -14,6 +14,7 @@ from dicewise.michigan import record_from_json
 from dicewise.web import Client
 from dicewise.web._michigan_json import view_from_json, view_to_json
 from tests.mixtures import mixtures, starts
+from tests.test_docs import FENCE, ROOT
 from tests.web.conftest import PATIENCE, random_move
 from tests.web.seats import hand_over, invite
 
@@ -156,3 +157,19 @@ def test_the_command_plays_a_game_and_its_rematch(site):
             bot.kill()
     wins = sum(game.view()["winner"] == 1 for game in (host, rematch))
     assert (bot.returncode, printed.endswith(f"Won {wins} of 2.\n")) == (0, True)
+
+
+def test_the_bots_in_the_docs_play_whole_games(site, background):
+    page = (ROOT / "docs" / "server.md").read_text(encoding="utf-8")
+    programs = {title: body for _, title, body in FENCE.findall(page)}
+
+    def run(name, argument):
+        command = [sys.executable, "-c", programs[name], argument]
+        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+    for _ in range(3):  # Either seat may open.
+        assert run("bot.py", site.url) in ("Player 1 wins\n", "Odds wins\n")
+    host, link = table_for_a_bot(site, dice=1, name="Ann")
+    guest = background(run, "guest.py", link)
+    site.play_out([host])
+    assert guest.result(PATIENCE) == ["Ann wins.\n", "Guest wins.\n"][host.view()["winner"]]

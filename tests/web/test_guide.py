@@ -54,6 +54,10 @@ def test_every_named_game_has_a_guide(game):
     assert follow(guided(game)).version > 5
 
 
+def test_the_round_after_the_last_lesson_is_dealt_fairly():
+    assert len({follow(guided("michigan")).play.game.state.cups for _ in range(4)}) > 1
+
+
 def test_after_another_move_the_dice_are_no_longer_scripted_and_no_score_counts(site):
     game = site.post("/api/guided-games", json={"game": "michigan"}).json()
     learner = site.player(game["id"], game["tokens"]["0"])

@@ -9,7 +9,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,6 +23,7 @@ _PANELS = {
     "Piglet and Pig": ("solve", "advise", "grade", "learn", "experiment", "plot"),
     "Research": ("match", "tournament", "soar", "equilibrium", "train"),
 }
+_HELP = ["-h", "--help"]
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
 
 
@@ -38,6 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # A console without Unicode is no error.
     try:
         command = typer.main.get_command(_app(arguments[0]))
+        _plain_help(command)
         code = command.main(_spread(arguments), prog_name="dicewise", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
@@ -100,9 +102,7 @@ def _fail(message: str | None, code: int) -> int:
 
 def _app(first_word: str) -> typer.Typer:
     """The command that was asked for, alone, so that it doesn't wait for the others to load."""
-    app = typer.Typer(
-        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
-    )
+    app = typer.Typer(add_completion=False, context_settings={"help_option_names": _HELP})
     app.callback()(_top)
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
         module = import_module(f"dicewise.cli._commands.{name}")
@@ -113,6 +113,16 @@ def _app(first_word: str) -> typer.Typer:
             add = app.command(name, rich_help_panel=_COMMANDS[name], context_settings=settings)
             add(module.command)
     return app
+
+
+def _plain_help(command: Any) -> None:
+    """Typer has no setting to leave Python's types and ranges out of its help."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
+        shown = parameter.metavar if parameter.param_type_name == "option" else None
+        parameter.display_type_rich = lambda ctx, shown=shown: shown
+        parameter._get_number_range_help_str = lambda: None
+    for subcommand in getattr(command, "commands", {}).values():
+        _plain_help(subcommand)
 
 
 def _show_version(asked: bool) -> None:

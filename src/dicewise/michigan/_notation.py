@@ -32,12 +32,16 @@ _CHALLENGE = (
 _PASS = ("pass", "p")
 _EXACT = ("exact", "e", "exactly", "calza", "spot", "spoton")
 _PUSH = ("push", "pushing", "p")
+# A prompt offers "bid two twos (2 2) or higher". Typed back, that is the bid which it names.
+_OR_HIGHER = re.compile(r"(\(\d+ \d\) )?or (higher|more of that face)\W*$", re.IGNORECASE)
 _FILLERS = ("i", "bid", "b", "x", "of", "and", "the", "s", "seat", "on")
 
 
 def parse_bid(text: str, rules: Rules = MICHIGAN) -> Bid:
     """A bid, with any push, from text. Raises `UnreadableMoveError`."""
     words = [word for word in _words(text) if word not in _FILLERS]
+    if re.search(r"(?<!\w)-\d", unicodedata.normalize("NFKC", text)):
+        raise UnreadableMoveError("Counts and faces are never negative.")
     split = next((n for n, word in enumerate(words) if word in _PUSH), len(words))
     for word in words[:split] + words[split + 1 :]:
         if _number(word) is None and _plural(word) is None:
@@ -69,7 +73,7 @@ def parse_move(text: str, table: Table, names: Sequence[str] = ()) -> Move:
         return Exact()
     if words and words[0] in _CHALLENGE:
         return _challenge(words[1:], table, names)
-    return parse_bid(text, table.rules)
+    return parse_bid(_OR_HIGHER.sub("", text), table.rules)
 
 
 def _calls(rules: Rules) -> list[str]:
@@ -86,8 +90,6 @@ def _words(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise UnreadableMoveError(f"A move is at most {MAX_LENGTH} characters.")
     text = unicodedata.normalize("NFKC", text).casefold()
-    if re.search(r"(?<!\w)-\d", text):
-        raise UnreadableMoveError("Counts and faces are never negative.")
     return re.findall(r"[0-9]+(?:['’]?s\b)?|[^\W0-9_]+", text)
 
 

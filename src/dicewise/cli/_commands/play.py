@@ -3,18 +3,20 @@
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from dicewise import games, load_agent, michigan
 from dicewise._support.errors import InputError
-from dicewise._support.seeds import draw_seed
+from dicewise._support.seeds import derive_seed, draw_seed
 from dicewise._support.text import listing, quoted
 from dicewise.agents import MOVE_SECONDS, Agent, check_rules, dismiss
 from dicewise.cli._options import Dice, Goal, MemoryLimit, MoveSeconds, Seed, dice_in
 from dicewise.cli._records import SavedGame, find_game, own_seat
+from dicewise.cli._terminal.evening import Evening, rematch_of
 from dicewise.cli._terminal.michigan_game import play_michigan
 from dicewise.cli._terminal.pig_game import play_pig
 from dicewise.cli._terminal.screen import Quit, Screen
@@ -29,7 +31,7 @@ from dicewise.cli._terminal.seating import (
 def command(
     game: Annotated[
         str | None,
-        typer.Argument(metavar="[GAME]", help=f"{', '.join(games.GAMES)} or a rules file."),
+        typer.Argument(metavar="GAME", help=f"{', '.join(games.GAMES)} or a rules file."),
     ] = None,
     against: Annotated[
         list[str] | None,
@@ -73,38 +75,53 @@ def command(
     resuming = bool(resume and path and path.exists() and path.samefile(resume))
     saved = SavedGame(path, last if resuming else None) if path else None
     screen = Screen()
-    if isinstance(start, michigan.Record):
-        with ExitStack() as leaving:
-            agents: list[Agent | None] = []
-            leaving.callback(dismiss, agents)
-            for spec in specs or [DEFAULT_AGENT] * (len(start.players) - 1):
-                agents.append(load_agent(spec, move_seconds=move_seconds))
-            check_rules(agents, start.rules)
-            agents.insert(you, None)
-            table = michigan.Game.resume(start, michigan.SeededDice(seed))
-            with _sitting(screen, table.record, you, saved, seed) as save:
-                try:
-                    play_michigan(screen, table, agents, seed, lambda: save(table.record))
-                finally:
-                    save(table.record)
-    else:
+    with ExitStack() as leaving:
+        play = _seat_opponents(screen, start, you, specs, move_seconds, leaving)
+        with _sitting(screen, start, you, saved, seed):
+            evening, game_seed = Evening(screen, you), seed
+            while evening.wants_a_rematch(play(start, game_seed, saved.save if saved else _forget)):
+                game_seed = derive_seed(seed, "rematch", evening.played)
+                start = rematch_of(start, game_seed)
+                saved = SavedGame(saved.path, None) if saved else None
+
+
+def _forget(record: games.Record) -> None:
+    pass
+
+
+def _seat_opponents(
+    screen: Screen,
+    start: games.Record,
+    you: int,
+    specs: list[str],
+    move_seconds: float,
+    leaving: ExitStack,
+) -> Callable[[Any, int, Callable[[games.Record], None]], games.Record]:
+    """The way to play on from a record, with a seed and a way to save. The opponents stay."""
+    if not isinstance(start, michigan.Record):
         from dicewise.pig.policies import load_policy
 
         policy = load_policy(specs[0] if specs else "optimal", start.rules)
-        with _sitting(screen, start, you, saved, seed) as save:
-            play_pig(screen, start, you, policy, seed, save)
+        return partial(play_pig, screen, you, policy)
+    agents: list[Agent | None] = []
+    leaving.callback(dismiss, agents)
+    for spec in specs or [DEFAULT_AGENT] * (len(start.players) - 1):
+        agents.append(load_agent(spec, move_seconds=move_seconds))
+    check_rules(agents, start.rules)
+    agents.insert(you, None)
+    return partial(play_michigan, screen, agents)
 
 
 @contextmanager
 def _sitting(
     screen: Screen, start: games.Record, you: int, saved: SavedGame | None, seed: int
-) -> Iterator[Callable[[games.Record], None]]:
-    """Greet the player, yield the way to save, and see them off however they leave."""
+) -> Iterator[None]:
+    """Greet the player, and see them off however they leave."""
     others = listing((name for seat, name in enumerate(start.players) if seat != you), "and")
     screen.line(f"You play {start.rules.name} against {others}.", style="bold")
     screen.line("At any prompt: help, rules, hint or quit.", style="dim")
     try:
-        yield saved.save if saved else lambda record: None
+        yield
     except (Quit, KeyboardInterrupt) as leaving:
         if isinstance(leaving, KeyboardInterrupt):
             screen.line()

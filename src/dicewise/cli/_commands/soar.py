@@ -32,7 +32,7 @@ Agent = Annotated[
     str, typer.Argument(metavar="AGENT", help="soar, or FILE.soar, with any options.")
 ]
 File = Annotated[
-    Path | None, typer.Argument(metavar="[FILE]", help="A record. Without one, a fresh deal.")
+    Path | None, typer.Argument(metavar="FILE", help="A record. Without one, a fresh deal.")
 ]
 Rules = Annotated[str, typer.Option(metavar="NAME", help="For a fresh deal: the rule set.")]
 Players = Annotated[int, typer.Option(metavar="N", help="For a fresh deal: how many play.")]

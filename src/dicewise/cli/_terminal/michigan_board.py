@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from dicewise._support.text import listing, printable, shorten
+from dicewise._support.text import printable, shorten
 from dicewise.cli._terminal.screen import Screen
 from dicewise.michigan import (
     Action,
     Bid,
+    Challenge,
     Commentary,
     Dice,
     Exact,
     Move,
+    Pass,
     Record,
     Rules,
     Showdown,
@@ -52,7 +54,11 @@ class Board:
             self.screen.line(self.narrator.victory(after.winner), style="bold green")
         elif not after.history:
             self.showdown(after.showdowns[-1])
-            self.screen.pause(pause)
+            you = self.narrator.you
+            if you is not None and before.dice[you] and not after.dice[you]:
+                self.screen.wait("Press Enter to see how the game ends. ")
+            else:
+                self.screen.pause(pause)
             self.open_round(after)
 
     def table(self, view: View) -> None:
@@ -68,7 +74,7 @@ class Board:
                 f"{self._said(a.move)} ({self.narrator.name(a.seat)})" for a in view.history
             )
             self.screen.line(Text("This round: ", style="dim"), moves)
-        self.screen.line(Text("You may: ", style="dim"), self._choices(view))
+        self.screen.line(Text("You may: ", style="dim"), "; ".join(self.choices(view)))
 
     def showdown(self, showdown: Showdown) -> None:
         if claim := showdown.claim:
@@ -119,7 +125,8 @@ class Board:
         gap = " " * (self._width - cell_len(name) + 2)
         self.screen.line(f"  {name}{gap}", cup, "   pushed " if pushed else "", pushed, note)
 
-    def _choices(self, view: View) -> str:
+    def choices(self, view: View) -> list[str]:
+        """Each can be typed as it stands, or has an example in quotes."""
         legal = view.legal
         assert legal is not None
         choices = []
@@ -131,12 +138,11 @@ class Board:
             opening = f"open with any bid{but}, such as '2 4' for two fours"
             choices.append(bid if view.bid else opening)
         if legal.can_push:
-            choices.append("push dice with a bid")
-        claims = [self.narrator.claim(seat, view.history) for seat in legal.challenge]
-        if claims:
-            choices.append(f"{view.rules.words.to_challenge} {listing(claims)}")
-        exact = self.narrator.choice(Exact(), view.history)
-        return "; ".join(choices + ["pass"] * legal.can_pass + [exact] * legal.can_exact)
+            example = f"{legal.bids[0].count} {legal.bids[0].face} push {view.cup[0]}"
+            choices.append(f"push dice with a bid, as in '{example}'")
+        calls: list[Move] = [*map(Challenge, legal.challenge), *[Pass()] * legal.can_pass]
+        calls += [Exact()] * legal.can_exact
+        return choices + [self.narrator.choice(call, view.history) for call in calls]
 
     def _said(self, move: Move) -> str:
         return move.said(self.narrator.rules.words) if isinstance(move, Bid) else str(move)

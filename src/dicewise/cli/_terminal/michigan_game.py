@@ -8,28 +8,32 @@ from dicewise.agents import Seating, forfeiting, start_game
 from dicewise.cli._terminal.michigan_board import Board
 from dicewise.cli._terminal.screen import Screen
 from dicewise.games import referee
-from dicewise.michigan import Game, Move, Rules, View, explain, parse_move
+from dicewise.michigan import Game, Move, Record, Rules, SeededDice, View, explain, parse_move
 
 _WIDTH = 79
 
 
 def play_michigan(
-    screen: Screen, game: Game, agents: Seating, seed: int, save: Callable[[], None]
-) -> None:
+    screen: Screen, agents: Seating, record: Record, seed: int, save: Callable[[Record], None]
+) -> Record:
     """Play until the game is over, or `Quit` is raised. The seat with no agent is the person's."""
-    you = agents.index(None)
-    board = Board(screen, game.state.rules, game.record.players, you)
+    game, you = Game.resume(record, SeededDice(seed)), agents.index(None)
+    board = Board(screen, record.rules, record.players, you)
     players = forfeiting(agents)
     players[you] = _Person(board)
-    start_game(agents, seed)
-    board.open_round(game.state)
-    save()
-    for turn in referee(game, players):
-        save()
-        pace = 1.0 if turn.view.dice[you] else 0.0
-        if turn.seat != you:
-            screen.pause(0.4 * pace)
-        board.turn(turn.seat, turn.move, turn.view, game.state, 1.2 * pace)
+    try:
+        start_game(agents, seed)
+        board.open_round(game.state)
+        save(game.record)
+        for turn in referee(game, players):
+            save(game.record)
+            pace = 1.0 if turn.view.dice[you] else 0.0
+            if turn.seat != you:
+                screen.pause(0.4 * pace)
+            board.turn(turn.seat, turn.move, turn.view, game.state, 1.2 * pace)
+    finally:
+        save(game.record)
+    return game.record
 
 
 class _Person:
@@ -57,7 +61,7 @@ class _Person:
 def _help(rules: Rules) -> str:
     challenge, has_pass = rules.words.challenge, rules.passing != "never"
     moves = [
-        (True, "3 6, 3x6, three sixes", "bid that at least three of all the dice are sixes"),
+        (True, "3 6, 3x6, three sixes", "bid that at least three of all dice are sixes"),
         (rules.words.ones != "ones", f"2 1, 2 {rules.words.ones}", "bid two ones"),
         (rules.push, "4 2 push 2 1", "bid four twos, show a 2 and a 1, re-roll the rest"),
         (

@@ -21,12 +21,12 @@ _HOLD = ("hold", "h", "bank", "stop")
 
 def play_pig(
     screen: Screen,
-    record: Record,
     you: int,
     opponent: "Policy",
+    record: Record,
     seed: int,
     save: Callable[[Record], None],
-) -> None:
+) -> Record:
     """Play on from where the record stops, until the game is over or `Quit` is raised."""
     narrator = Narrator(record.players, you)
     # Keyed by the move's number, so that a resumed game goes on as the seed would have it.
@@ -40,6 +40,7 @@ def play_pig(
         if turn.seat != you:
             screen.pause(0.4)
         _tell_move(screen, narrator, turn.view, turn.result)
+    return game.record
 
 
 class _Person:

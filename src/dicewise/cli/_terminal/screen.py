@@ -46,9 +46,19 @@ class Screen:
         self.line()
         self.line(f"{dash * 2} {title} {dash * fill}", style="bold")
 
+    @property
+    def is_live(self) -> bool:
+        """Whether a person is there, and not a script."""
+        return self._console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
+
+    def wait(self, prompt: str) -> None:
+        """Keep the screen as it is until a person goes on."""
+        if self.is_live and self.input(prompt).strip().lower() in _QUIT:
+            raise Quit
+
     def pause(self, seconds: float) -> None:
         """Give a person time to follow. A script gets no pause."""
-        if self._console.is_terminal and sys.stdin is not None and sys.stdin.isatty():
+        if self.is_live:
             time.sleep(seconds)
 
     def ask(self, read: Callable[[str], _T], topics: Mapping[str, Callable[[], None]]) -> _T:

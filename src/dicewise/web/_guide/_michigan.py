@@ -111,7 +111,7 @@ class _Writer:
         )
         if rules.wild_ones:
             title, text, _ = self._sections[f"{words.ones.capitalize()} are wild"]
-            self._tell(title, f"{text} So you hold four fours.", dice=[1, 4, 4, 4])
+            self._tell(title, f"{text} These dice of yours make four fours.", dice=[1, 4, 4, 4])
         self._teach(
             Bid(2, 4),
             "Bid",
@@ -134,7 +134,7 @@ class _Writer:
         self._teach(
             Challenge(self._tutors),
             words.challenge.capitalize(),
-            "Five fives is a lot, and you see no five. If you doubt a bid, say so, and every cup "
+            "Five fives is a lot, and you hold no five. If you doubt a bid, say so, and every cup "
             f"is lifted. Whoever was wrong loses {cost}.",
         )
         opener = "wrong" if rules.opener == "loser" else "right"

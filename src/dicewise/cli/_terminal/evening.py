@@ -1,0 +1,62 @@
+"""Between one game and the next: the evening's score, the review, and the rematch."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from dicewise import games, michigan
+from dicewise._support.errors import UnreadableMoveError
+from dicewise._support.text import plural, quoted, suggestion
+from dicewise.cli._terminal.screen import Quit, Screen
+
+_OFFER = "Type review, rematch or quit."
+
+
+class Evening:
+    def __init__(self, screen: Screen, you: int) -> None:
+        self._screen, self._you = screen, you
+        self._wins = Counter[int | None]()
+
+    @property
+    def played(self) -> int:
+        return self._wins.total()
+
+    def wants_a_rematch(self, record: games.Record) -> bool:
+        """Count a finished game, and ask what comes next."""
+        screen = self._screen
+        self._wins[record.replay().winner] += 1
+        score = ", ".join(f"{name} {self._wins[seat]}" for seat, name in enumerate(record.players))
+        screen.line(f"After {plural(self.played, 'game')}: {score}.", style="bold")
+        screen.line(_OFFER, style="dim")
+        topics: dict[str, Callable[[], None]] = {
+            "review": lambda: self._review(record),
+            "help": lambda: screen.line(_OFFER),
+        }
+        try:
+            return screen.ask(self._read, topics)
+        except (Quit, KeyboardInterrupt):
+            return False
+
+    def _read(self, typed: str) -> bool:
+        word = typed.strip().strip(".!").lower()
+        if word in ("rematch", "again"):
+            return True
+        if not self._screen.is_live:
+            return False  # A script's spare moves.
+        offer = suggestion(word, ("review", "rematch", "quit"))
+        raise UnreadableMoveError(f"I don't know {quoted(word)}.{offer} {_OFFER}")
+
+    def _review(self, record: games.Record) -> None:
+        from dicewise.cli._terminal.review import show_review
+        from dicewise.coach import review
+
+        show_review(review(record, self._you), record, self.played)
+        self._screen.line(_OFFER, style="dim")
+
+
+def rematch_of(record: games.Record, seed: int) -> games.Record:
+    """A new game with the same players and rules."""
+    if isinstance(record, michigan.Record):
+        first = michigan.SeededDice(seed).first(len(record.players))
+        return replace(record, first=first, rounds=())
+    return replace(record, first=1 - record.first, moves=())
