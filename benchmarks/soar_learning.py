@@ -18,7 +18,7 @@ def main() -> None:
     parser.add_argument("agent", nargs="?", default="soar")
     parser.add_argument("--against", default="reader")
     parser.add_argument("--games", type=int, default=1500)
-    parser.add_argument("--test-games", type=int, default=600)
+    parser.add_argument("--test-games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     agent = load_agent(options.agent)

@@ -27,14 +27,15 @@ class Warnings(logging.Handler):
         self.messages: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
+        if "which the link lacks" not in (message := record.getMessage()):
+            self.messages.append(message)
 
 
 def original(folder: Path, name: str) -> str:
     path = folder / "resources" / "agents" / f"{name}.soar"
     if not path.is_file():
         raise SystemExit(f"There is no {path}. Give the top folder of Domains-Dice.")
-    return f"soar:{path}"
+    return f"soar:{path},write=0"
 
 
 def play(agents: dict[str, str], games: int, seed: int) -> dict[str, Counter[str]]:

@@ -25,7 +25,9 @@ from dicewise.pig._solver import Solver
 from dicewise.pig.grading import grade
 from dicewise.pig.learning import METHODS, learn
 from dicewise.training import _kernels, _selfplay
-from dicewise.training._guard import _course, _hunt
+from dicewise.training._exploit._learner import Exploiter
+from dicewise.training._exploit._opponents import Champion
+from dicewise.training._guard import _course
 from dicewise.training._guard._policy import champion_policy
 from tests.mixtures import mixtures
 
@@ -92,9 +94,18 @@ def train(players, dice, rules, seed):
 @given(st.integers(1, 6), RULES, SEEDS)
 def train_the_guard(dice, rules, seed):
     games = _kernels.noted_games(1, 2, dice, rules, seed)
-    courses = tuple(course._replace(games=games.copy()) for course in _course.new_courses(seed))
+    courses = tuple(
+        course._replace(games=games.copy()) for course in _course.new_courses(MICHIGAN, seed)
+    )
     assert _course.guard_of(_course.study(courses, 100_000))
-    assert next(_hunt.hunt(_selfplay.odds_policy, 1000, seed, marks=1))
+
+
+@settings(max_examples=4)
+@given(st.integers(1, 6), mixtures(), SEEDS)
+def train_an_exploiter(dice, rules, seed):
+    games, weights = _kernels.noted_games(64, 2, dice, rules, seed), load_weights()
+    exploiter, opponent = Exploiter(weights, rules, games), Champion(weights, None, rules, seed)
+    assert sum(exploiter.step(opponent, 0, 1000) for _ in range(100))
 
 
 @settings(max_examples=4)
@@ -116,7 +127,8 @@ def kernels():
 
 def test_every_kernel_stays_in_bounds_under_drawn_rules():
     assert numba.config.BOUNDSCHECK
-    for job in solve_pig, learn_and_grade_pig, play_batches, train, train_the_guard, solve_rounds:
+    training = train, train_the_guard, train_an_exploiter
+    for job in solve_pig, learn_and_grade_pig, play_batches, *training, solve_rounds:
         job()
     every = {kernel.__name__: kernel for kernel in kernels()}
     ran = [kernel for kernel in kernels() if kernel.signatures]

@@ -10,9 +10,9 @@ import pytest
 from dicewise import IllegalMoveError, InputError, load_agent
 from dicewise.agents import ChampionAgent, RandomAgent, play_game
 from dicewise.arena import match
-from dicewise.champion._weights import SHIPPED
+from dicewise.champion._weights import SHIPPED, load_weights
 from dicewise.equilibrium._shipped import endgame_advice
-from dicewise.michigan import Bid, Challenge, State
+from dicewise.michigan import RULE_SETS, Bid, Challenge, State
 
 CUPS = [(1, 2, 4, 4, 6), (3, 3, 4, 5, 5)]
 
@@ -105,9 +105,32 @@ def test_daring_is_a_share(daring):
         ChampionAgent(daring=daring)
 
 
+def test_a_daring_is_named_with_or_without_a_file():
+    view = State.new().deal(CUPS).view(0)
+    expected = ChampionAgent(daring=0.3).assess(view)
+    assert expected != ChampionAgent().assess(view)
+    for spec in "champion:daring=0.3", f"champion:{SHIPPED}, Daring = .3", f"{SHIPPED},daring=0.3":
+        assert load_agent(spec).assess(view) == expected
+    for spec in "champion:daring=bold", "champion:daring=2", "champion:daring=":
+        with pytest.raises(InputError, match="daring is 0 to 1"):
+            load_agent(spec)
+
+
+@pytest.mark.parametrize(
+    ("rules", "guard"),
+    [
+        *((rules, name.removesuffix("-full")) for name, rules in RULE_SETS.items()),
+        (replace(RULE_SETS["perudo"], name="house", last_die="plain", exact="never"), "perudo"),
+        (replace(RULE_SETS["perudo"], name="house", push=True), "michigan"),
+    ],
+)
+def test_heads_up_play_goes_to_the_guard_that_learned_those_moves(rules, guard):
+    assert load_weights().guard_for(rules) is load_weights().guards[guard]
+
+
 def test_weights_of_format_1_play_by_their_network(tmp_path):
     with np.load(SHIPPED) as archive:
-        older = {name: array for name, array in archive.items() if not name.startswith("guard/")}
+        older = {name: array for name, array in archive.items() if not name.startswith("guard")}
     np.savez(tmp_path / "older.npz", **older | {"format": np.array(1)})
     view = State.new().deal(CUPS).play(Bid(3, 4)).view(1)
     played, expected = (
@@ -117,13 +140,13 @@ def test_weights_of_format_1_play_by_their_network(tmp_path):
     assert played == expected
 
 
-def test_all_that_it_ships_is_under_10_mb_and_holds_no_pickle():
+def test_all_that_it_ships_is_under_20_mb_and_holds_no_pickle():
     files = list(SHIPPED.parent.parent.rglob("*.npz"))
     assert len(files) == 2
-    assert sum(file.stat().st_size for file in files) < 10e6
+    assert sum(file.stat().st_size for file in files) < 20e6
     for file in files:
         with np.load(file, allow_pickle=False) as archive:
-            assert dict(archive)["format"] in (1, 2)
+            assert dict(archive)["format"] in (1, 2, 3)
 
 
 def test_it_plays_with_neither_numba_nor_jax():
@@ -145,9 +168,11 @@ def test_a_file_of_weights_takes_a_seat_by_name(cli):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": np.array(3)}, "from a newer dicewise"),
+        ({"format": np.array(4)}, "from a newer dicewise"),
         ({"player/face0": np.zeros((2, 2), np.float32)}, "does not hold weights"),
         ({"guard/rows": np.zeros((2, 15), np.int8)}, "does not hold weights"),
+        ({"guard-dudo/rows": np.zeros((2, 15), np.int8)}, "does not hold weights"),
+        ({"exploiter/rows": np.zeros((2, 15), np.int8)}, "does not hold weights"),
         ({"guard/daring": np.array([0, np.nan])}, "does not hold weights"),
         ({"player/calls_bias": np.array([print], object)}, "does not hold weights"),
     ],

@@ -9,23 +9,24 @@ from dicewise.agents import ChampionAgent, RandomAgent, play_game
 from dicewise.champion._champion import _move
 from dicewise.champion._notes import position_with_notes
 from dicewise.champion._weights import load_weights
-from dicewise.champion.guard import _tables
+from dicewise.champion.guard import _tables, find_keys
 from dicewise.champion.network._notes import NOTED
 from dicewise.equilibrium._shipped import shipped_round
 from dicewise.equilibrium._start import Endgame
+from dicewise.michigan import DUDO, MICHIGAN
 from dicewise.michigan.batch.position import tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
 from dicewise.training._guard._course import guard_of, new_courses, steps_done, study
-from dicewise.training._guard._hunt import hunt
 from dicewise.training._guard._policy import champion_policy
 from dicewise.training._guard._turns import blank_trail, weigh
-from dicewise.training._selfplay import odds_policy, sight_of, win_rate
+from dicewise.training._selfplay import sight_of, win_rate
+from tests.mixtures import mixtures
 
 tables = {
     "seats": st.integers(2, 4),
     "dice": st.integers(1, 6),
-    "rules": st.sampled_from(["michigan", "michigan-full"]),
+    "rules": mixtures(),
     "seed": st.integers(0, 10**6),
 }
 
@@ -44,15 +45,10 @@ def turns(seats, dice, rules, seed):
             yield view, games
 
 
-@pytest.fixture(scope="module")
-def policy():
-    return champion_policy(load_weights())
-
-
 @settings(max_examples=10, deadline=None)
 @given(**tables)
-def test_the_batch_policy_holds_every_cup_and_still_plays_as_the_agent(policy, **table):
-    agent = ChampionAgent(endgames=False)
+def test_the_batch_policy_holds_every_cup_and_still_plays_as_the_agent(**table):
+    agent, policy = ChampionAgent(endgames=False), champion_policy(load_weights(), table["rules"])
     for view, games in turns(**table):
         chances, game = (
             policy(sight_of(games, games["turn"]), games)[0][0],
@@ -66,7 +62,8 @@ def test_the_batch_policy_holds_every_cup_and_still_plays_as_the_agent(policy, *
 
 @numba.njit
 def _weigh_first(games, book, trail):
-    weigh(games[0], book, trail, 0, False)
+    find_keys(games[0], trail.keys)
+    weigh(games[0], book, trail, 0, False, np.zeros((7, 16), np.float32))
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +71,7 @@ def blank():
     return blank_book()
 
 
-@settings(max_examples=10, deadline=None)
+@settings(max_examples=25, deadline=None)
 @given(**tables | {"seats": st.just(2)})
 def test_blank_tables_give_each_legal_choice_of_the_menu_an_even_chance(blank, **table):
     trail = blank_trail()
@@ -87,18 +84,26 @@ def test_blank_tables_give_each_legal_choice_of_the_menu_an_even_chance(blank, *
 
 
 def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():
-    courses, steps = new_courses(1), 3_000_000
+    courses, steps = new_courses(MICHIGAN, 1), 3_000_000
     while steps_done(courses) < steps:
         courses = study(courses, steps)
     solved, _ = shipped_round(Endgame(dice=(1, 1), exact=(False, False)))
     for course in courses:
         guard, weights = replace(guard_of([course]), daring=(0, 0)), load_weights()
         trained, untrained = (
-            champion_policy(replace(weights, guard=tables))
+            champion_policy(replace(weights, guards={"michigan": tables}))
             for tables in (guard, replace(guard, rows=0 * guard.rows))
         )
         assert win_rate(trained, untrained, 400, seed=1) > 0.9
         assert course.standings[5, 1, 1, 1, 1, 0] == pytest.approx(solved.value, abs=0.08)
+
+
+def test_a_guard_of_dudo_finds_nellers_value_for_the_last_round():
+    courses, steps = new_courses(DUDO, 1), 4_000_000
+    while steps_done(courses) < steps:
+        courses = study(courses, steps)
+    found = np.mean([course.standings[5, 1, 1, 0, 0, 0] for course in courses])
+    assert found == pytest.approx((1 - 7 / 258) / 2, abs=0.03)
 
 
 @pytest.mark.parametrize(("room", "kept"), [(9, {1: 5, 2: -1, 3: 3, 4: -20}), (3, {1: 5, 4: -20})])
@@ -110,12 +115,6 @@ def test_the_mean_of_tables_keeps_the_strongest_rows_that_fit(monkeypatch, room,
     monkeypatch.setattr(_tables, "MOST_ROWS", room)
     mean = _tables.Tables.mean([tables_with({1: 10, 2: 100, 3: 6}), tables_with({2: -102, 4: -40})])
     np.testing.assert_equal(mean.to_arrays(), tables_with(kept).to_arrays())
-
-
-def test_a_hunter_learns_from_nothing_to_beat_the_odds():
-    (tables,) = hunt(odds_policy, 600_000, seed=1, marks=1)
-    hunter = champion_policy(replace(load_weights(), guard=tables))
-    assert win_rate(hunter, odds_policy, 400, seed=1) > 0.8
 
 
 @numba.njit

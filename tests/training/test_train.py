@@ -10,7 +10,7 @@ from dicewise.agents import ChampionAgent, OddsAgent, play_game
 from dicewise.arena import match
 from dicewise.champion._champion import _move
 from dicewise.champion._notes import position_with_notes
-from dicewise.champion._weights import load_weights
+from dicewise.champion._weights import SHIPPED, load_weights
 from dicewise.champion.network._features import blank_sight, look
 from dicewise.training import Plan, _run, train
 from dicewise.training._selfplay import finished_policy, odds_policy, win_rate
@@ -76,9 +76,20 @@ def test_a_run_stopped_in_the_guards_training_resumes_too(tmp_path, monkeypatch)
 
 def test_self_play_keeps_the_guard_that_it_starts_with_and_a_duel_does_not(tmp_path):
     plan = Plan(steps=0, judge_steps=0, start="champion", tables=64)
-    kept = load_weights(train(tmp_path / "self", plan).weights).guard
-    np.testing.assert_equal(kept.to_arrays(), load_weights().guard.to_arrays())
+    kept = load_weights(train(tmp_path / "self", plan).weights).guards
+    assert kept.keys() == load_weights().guards.keys()
+    np.testing.assert_equal(
+        kept["michigan"].to_arrays(), load_weights().guards["michigan"].to_arrays()
+    )
     assert arrays(train(tmp_path / "duel", replace(plan, against="odds")))["format"] == 1
+
+
+def test_a_guard_for_other_rules_changes_nothing_else(tmp_path):
+    plan = Plan(steps=0, judge_steps=0, guard_steps=20_000, guard_rules="dudo", start="champion")
+    new = arrays(train(tmp_path, replace(plan, tables=64), seed=1))
+    with np.load(SHIPPED) as old:
+        changed = {name for name in old if not np.array_equal(old[name], new[name])}
+    assert changed == {"guard-dudo/gaps", "guard-dudo/rows"}
 
 
 def test_a_folder_keeps_to_its_own_settings(tmp_path):
@@ -107,6 +118,7 @@ def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
         (["--guard-steps", -1], "guard steps cannot be negative"),
         (["--entropy", 0, 0.1], "The entropy is two numbers above 0"),
         (["--sparring", "nan"], "sparring tables is 0 to 1"),
+        (["--guard-rules", "chess"], "A guard learns michigan"),
         (["--width", 9999], "The width must be 4 to 512"),
         (["--against", "nobody"], "nobody"),
     ],

@@ -13,15 +13,15 @@ from dicewise._support.tables import text_table
 from dicewise.agents import BaseAgent
 from dicewise.champion._notes import position_with_notes
 from dicewise.champion._weights import load_weights
-from dicewise.champion.guard._keys import ANGLES, GROUPS, find_keys
+from dicewise.champion.guard._keys import ANGLES, GROUPS, add_reputation, find_keys
 from dicewise.champion.guard._scout import plainness
-from dicewise.champion.guard._tables import guarded_mix
+from dicewise.champion.guard._tables import by_choice, chances_of, guarded_logits, within_reach
 from dicewise.champion.network._features import SEAT_FEATURES, Sight, blank_sight, look, size_up
 from dicewise.champion.network._menu import bid_for
 from dicewise.champion.network._network import Array, forecast, mix, think
 from dicewise.champion.network._notes import NotedPosition
 from dicewise.equilibrium import Advice, endgame_advice, endgame_chance
-from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
+from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, Rules, View
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS, position as rules
 from dicewise.michigan.batch.position import faces_of, tally_of
 
@@ -54,7 +54,7 @@ class Assessment:
 
 
 class ChampionAgent(BaseAgent):
-    """The strongest built-in player. `weights` may name a file from `dicewise train`.
+    """The strongest built-in player. `weights` may name a file from `train` or `exploit`.
 
     With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
@@ -76,7 +76,7 @@ class ChampionAgent(BaseAgent):
             raise InputError(f"The champion's daring is 0 to 1, not {daring}.")
         self._daring = daring
         self._weights = load_weights(weights)
-        self._endgames = endgames
+        self._endgames = endgames and not self._weights.exploiter
 
     def act(self, view: View) -> Move:
         moves = self._mix(view, self._advice(view))
@@ -131,19 +131,24 @@ class ChampionAgent(BaseAgent):
         if advice:
             return {move: share for move, share in advice.probabilities.items() if share}
         game = position_with_notes(view)
-        chances = self._chances(game)[0].astype(float)
+        chances = self._chances(game, view.rules)[0].astype(float)
         chances /= chances.sum()
         choices: Sequence[int] = np.flatnonzero(chances).tolist()
         return {_move(view, game, choice): float(chances[choice]) for choice in choices}
 
-    def _chances(self, game: NotedPosition) -> Array:
-        player, guard, sight = self._weights.player, self._weights.guard, _sight(game, game.turn)
+    def _chances(self, game: NotedPosition, game_rules: Rules) -> Array:
+        player, guard = self._weights.player, self._weights.guard_for(game_rules)
+        sight = _sight(game, game.turn)
         if guard is None or game.players_in > 2:
             return mix(player, sight)
         keys = np.empty((1, GROUPS, ANGLES), np.int64)
         find_keys(game, keys[0])
         daring = guard.daring_for(plainness(game)) if self._daring is None else self._daring
-        return guarded_mix(guard.logits(keys), player, sight, daring)
+        logits = guarded_logits(guard.logits(keys), player, sight, daring)
+        if exploiter := self._weights.exploiter:
+            add_reputation(game, keys[0])
+            logits = within_reach(logits, sight.legal) + by_choice(exploiter.logits(keys))
+        return chances_of(logits, sight.legal)
 
     def _after_call(self, view: View, game: NotedPosition, call: Challenge | Exact) -> float:
         right, wrong = deepcopy(game), deepcopy(game)
@@ -156,7 +161,7 @@ class ChampionAgent(BaseAgent):
             rules.settle_challenge(right, choice, -1)
             rules.settle_challenge(wrong, choice, 1)
         # Only the judge has watched the guard play.
-        reader = (self._weights.guard and self._weights.judge) or self._weights.player
+        reader = (self._weights.guards and self._weights.judge) or self._weights.player
         belief = float(think(reader, _sight(game, view.seat)).belief[0, choice])
         if_right, if_wrong = (self._between_rounds(g, view.seat)[0] for g in (right, wrong))
         return belief * if_right + (1 - belief) * if_wrong

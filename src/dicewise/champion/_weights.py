@@ -1,8 +1,11 @@
 """Trained networks and tables in a file: an .npz archive of plain arrays, with a format number."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +14,14 @@ from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
 from dicewise.champion.guard._tables import Tables
 from dicewise.champion.network._network import Layers, forecaster_shapes, thinker_shapes
+from dicewise.michigan import MICHIGAN, RULE_SETS, Rules
 
-FORMAT = 2
-"""Format 1 is the same, without a guard."""
+FORMAT = 3
+"""Format 2 has Michigan's guard alone, and format 1 has none."""
 SHIPPED = Path(__file__).with_name("champion.npz")
 
 _WHAT = "weights from dicewise train"
+_GUARDS = {name: f"guard-{name}" for name in RULE_SETS} | {MICHIGAN.name: "guard"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,36 +32,57 @@ class Weights:
     """Values the table between rounds."""
     judge: Layers
     """Values a view in mid-round, off turn. Empty if none was trained."""
-    guard: Tables | None = None
-    """Has the larger say in heads-up moves."""
+    guards: Mapping[str, Tables] = field(default_factory=dict)
+    """By the rule set that each was trained on. One has the larger say in heads-up moves."""
+    exploiter: Tables | None = None
+    """What was learned against one opponent. It adds to the logits of heads-up moves."""
+
+    def guard_for(self, rules: Rules) -> Tables | None:
+        """The guard of a set that plays heads-up as these rules do, or else Michigan's."""
+        alike = (
+            g for name, g in self.guards.items() if _heads_up(RULE_SETS[name]) == _heads_up(rules)
+        )
+        return next(alike, self.guards.get(MICHIGAN.name))
 
     def save(self, path: StrPath) -> None:
         networks = {"player": self.player, "forecaster": self.forecaster, "judge": self.judge}
-        arrays = {
+        arrays: dict[str, Any] = {
             f"{network}/{name}": np.asarray(array, np.float32)
             for network, layers in networks.items()
             for name, array in layers.items()
         }
-        if self.guard:
-            arrays |= {f"guard/{name}": array for name, array in self.guard.to_arrays().items()}
-        write_archive(path, FORMAT if self.guard else 1, arrays)
+        parts = {_GUARDS[name]: guard for name, guard in self.guards.items()}
+        parts |= {"exploiter": self.exploiter} if self.exploiter else {}
+        for part, tables in parts.items():
+            arrays |= {f"{part}/{name}": array for name, array in tables.to_arrays().items()}
+        write_archive(path, FORMAT if parts.keys() - {"guard"} else 1 + len(parts), arrays)
+
+
+def _heads_up(rules: Rules) -> object:
+    """The options that change a round between two."""
+    exact = "never" if rules.exact == "calza" else rules.exact
+    has_pass = rules.passing != "never"
+    return rules.wild_ones, rules.ones_rank, rules.push, has_pass, exact, rules.penalty
 
 
 def load_weights(path: StrPath | None = None) -> Weights:
     """The weights in a file, or by default the champion's own."""
     if path is None:
         return _shipped()
-    arrays = read_archive(path, FORMAT, _WHAT)
-    player, forecaster, judge, tables = (
-        {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
-        for prefix in ("player/", "forecaster/", "judge/", "guard/")
-    )
+    parts: dict[str, Layers] = defaultdict(dict)
+    for name, array in read_archive(path, FORMAT, _WHAT).items():
+        part, _, own = name.partition("/")
+        parts[part][own] = array
+    player, forecaster, judge = parts["player"], parts["forecaster"], parts["judge"]
+    tables = {
+        p: Tables.from_arrays(parts[p]) for p in (*_GUARDS.values(), "exploiter") if p in parts
+    }
     shapes = thinker_shapes(*network_size(player))
-    guard = Tables.from_arrays(tables)
-    extras_fit = (not judge or _fits(judge, shapes)) and (guard or not tables)
+    extras_fit = (not judge or _fits(judge, shapes)) and all(tables.values())
     if not (_fits(player, shapes) and _fits(forecaster, forecaster_shapes()) and extras_fit):
         raise InputError(f"{path} does not hold {_WHAT}.")
-    return Weights(player, forecaster, judge, guard)
+    guards = {name: guard for name, part in _GUARDS.items() if (guard := tables.get(part))}
+    return Weights(player, forecaster, judge, guards, tables.get("exploiter"))
 
 
 @cache

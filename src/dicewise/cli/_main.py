@@ -21,7 +21,7 @@ from dicewise.cli._output import say
 _PANELS = {
     "Play": ("serve", "play", "join", "replay", "review", "odds", "backup"),
     "Piglet and Pig": ("solve", "advise", "grade", "learn", "experiment", "plot"),
-    "Research": ("match", "tournament", "soar", "equilibrium", "train"),
+    "Research": ("match", "tournament", "exploit", "soar", "equilibrium", "train"),
 }
 _HELP = ["-h", "--help"]
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}

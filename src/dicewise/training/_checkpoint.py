@@ -44,7 +44,7 @@ def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Ar
         notes = json.loads(str(arrays["notes"]))
         curves = [Mark(**mark) for mark in notes["curves"]]
         diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves)
-        stored = notes["plan"] | {"seed": diary.seed}
+        stored = {"guard_rules": MICHIGAN.name} | notes["plan"] | {"seed": diary.seed}
     except (KeyError, TypeError, ValueError):
         raise _damaged(path) from None
     asked = asdict(plan) | {"seed": diary.seed if seed is None else seed}

@@ -121,7 +121,7 @@ def slip(game: NotedPosition, move: int) -> tuple[int, int]:
 @compiled
 def play_noted(game: NotedPosition, move: int, push: int) -> bool:
     """`play`, with notes taken of a showdown. They are wiped once the game is won."""
-    if move < PASS or move == EXACT:
+    if 0 <= move < PASS or move == EXACT:
         note_round(game, move != EXACT)
         scout_round(game, move != EXACT)
     ended = play(game, move, push)
@@ -131,13 +131,26 @@ def play_noted(game: NotedPosition, move: int, push: int) -> bool:
     return ended
 
 
+@compiled
+def move_for(game: NotedPosition, choice: int) -> tuple[int, int]:
+    """The batch engine's move and push, for a choice of the menu."""
+    if choice < FIRST_BID:
+        return choice, 0
+    count, face, push = bid_for(game, choice)
+    return FIRST_BID + 6 * (count - 1) + face - 1, push
+
+
+@kernel
+def moves_for(games: Games, choices: Numbers, moves: Numbers) -> None:
+    for row in range(len(games)):
+        moves[row, 0], moves[row, 1] = move_for(games[row], choices[row])
+
+
 @kernel
 def make_choices(games: Games, rows: Numbers, choices: Numbers, slips: Flags, ended: Flags) -> None:
     for n in range(len(rows)):
-        game, move, push = games[rows[n]], choices[n], 0
-        if move >= FIRST_BID:
-            count, face, push = bid_for(game, move)
-            move = FIRST_BID + 6 * (count - 1) + face - 1
+        game = games[rows[n]]
+        move, push = move_for(game, choices[n])
         if slips[n]:
             move, push = slip(game, move)
         ended[n] = play_noted(game, move, push)

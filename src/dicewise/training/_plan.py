@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 
 from dicewise._support.errors import InputError
+from dicewise._support.text import listing, quoted
+from dicewise.michigan import RULE_SETS
 
 MAX_WIDTH, MAX_BLOCKS, MAX_TABLES = 512, 8, 65_536
 MIN_TABLES = 64
@@ -19,6 +21,8 @@ class Plan:
     """Decisions for the judge to learn from, once the player is finished."""
     guard_steps: int = 0
     """Decisions for a new guard to learn from. With none, self-play keeps that of `start`."""
+    guard_rules: str = "michigan"
+    """The named rule set that it learns. The guards of `start` for other sets are kept."""
     against: str | None = None
     """`odds`, `champion` or a weights file, to play heads-up in place of self-play."""
     start: str | None = None
@@ -42,6 +46,10 @@ class Plan:
                 raise InputError(
                     f"The {name.replace('_', ' ')} is two numbers above 0 and up to 1, not {pair}."
                 )
+        if self.guard_rules not in RULE_SETS:
+            raise InputError(
+                f"A guard learns {listing(RULE_SETS)}, not {quoted(self.guard_rules)}."
+            )
         if not 0 <= self.sparring <= 1:
             raise InputError(f"The share of sparring tables is 0 to 1, not {self.sparring}.")
         ranges = ("width", 4, MAX_WIDTH), ("blocks", 1, MAX_BLOCKS)

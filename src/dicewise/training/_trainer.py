@@ -9,7 +9,7 @@ import numpy as np
 from dicewise._support.seeds import derive_seed
 from dicewise.champion import Weights, load_weights
 from dicewise.champion.network import CHOICES, Floats, forecast, forecaster_shapes, thinker_shapes
-from dicewise.michigan import MICHIGAN
+from dicewise.michigan import MICHIGAN, RULE_SETS
 from dicewise.michigan.batch.compiled import Bytes, Flags, Games, Numbers
 from dicewise.michigan.batch.position import LOG, NOBODY
 from dicewise.training import _kernels
@@ -81,8 +81,11 @@ class Trainer:
         if self._rival:
             self._rivals = against_first_seat(self._rival, plan.tables)
             games = noted_games(plan.tables, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
-        self._old_guard = start.guard if start and not self._rival else None
-        guard = new_courses(seed) if plan.guard_steps else ()
+        self._old_guards = start.guards if start and not self._rival else {}
+        # The judge watches the Michigan game, whose play a guard of other rules leaves as it was.
+        is_same_player = not plan.steps and plan.guard_rules != MICHIGAN.name
+        self._old_judge = start.judge if start and is_same_player else {}
+        guard = new_courses(RULE_SETS[plan.guard_rules], seed) if plan.guard_steps else ()
         self.progress = Progress(games, player, player, new_learner(forecaster), guard=guard)
 
     @property
@@ -96,9 +99,13 @@ class Trainer:
 
     def weights(self) -> Weights:
         now = self.progress
-        judge = to_numpy(now.judge.average) if now.judge_steps else {}
-        guard = guard_of(now.guard) if now.guard else self._old_guard
-        return Weights(to_numpy(now.player.average), to_numpy(now.forecaster.average), judge, guard)
+        judge = to_numpy(now.judge.average) if now.judge_steps else self._old_judge
+        guards = dict(self._old_guards)
+        if guard := guard_of(now.guard):
+            guards[self._plan.guard_rules] = guard
+        return Weights(
+            to_numpy(now.player.average), to_numpy(now.forecaster.average), judge, guards
+        )
 
     def win_rate(self) -> float:
         """The player's share of some heads-up games against its rival, or else against `odds`."""
@@ -157,7 +164,7 @@ class Trainer:
     def _watched(self) -> Policy:
         """The finished player, for the judge to learn from."""
         weights = self.weights()
-        return champion_policy(weights) if weights.guard else network_policy(weights.player)
+        return champion_policy(weights) if weights.guards else network_policy(weights.player)
 
     def _settle(
         self, games: Games, seats: Floats, weight: Floats, rate: float

@@ -10,6 +10,7 @@ Saved tables depend on every key: a change here needs a new format for the weigh
 import numpy as np
 from numpy.typing import NDArray
 
+from dicewise.champion.guard._scout import reputation
 from dicewise.champion.network._habits import bid_before
 from dicewise.champion.network._menu import on_show
 from dicewise.champion.network._notes import NotedPosition
@@ -115,6 +116,12 @@ def find_keys(game: NotedPosition, keys: Keys) -> None:
     out[9] = blend(base, 8, old_need, min(old_face, 2), old_face == game.face, they_spoke > 0)
 
 
+def add_reputation(game: NotedPosition, keys: Keys) -> None:
+    """An exploiter's last angle is how plain it has looked, so that it can pose and then turn."""
+    for group in range(GROUPS):
+        keys[group, ANGLES - 1] = blend(keys[group, 0], 11, reputation(game, game.turn))
+
+
 def _live_bids(game: NotedPosition, seat: int) -> tuple[int, int, int]:
     """What a seat has said from its present cup.
 
@@ -154,4 +161,4 @@ def _pass_look(game: NotedPosition, seat: int) -> int:
     return 0 if game.pushed[seat] == 0 else 1 if all_alike(game.pushed[seat]) else 2
 
 
-KEY_FUNCTIONS = blend, clip, find_keys, _live_bids, _strongest_besides, _pass_look
+KEY_FUNCTIONS = blend, clip, find_keys, add_reputation, _live_bids, _strongest_besides, _pass_look

@@ -16,6 +16,7 @@ _WILD = 5
 """About the ratio of what the two say, between players who make 6% and 30% of wild moves."""
 _SLACK = 0.35
 _CONVINCED = 6
+REPUTATIONS = 7
 
 
 def plainness(game: NotedPosition) -> float:
@@ -25,6 +26,12 @@ def plainness(game: NotedPosition) -> float:
     """
     score = game.notes[seat_after(game, game.turn) * NOTES + _PLAIN]
     return min(max(score + 1, 0) / _CONVINCED, 1) ** 2
+
+
+def reputation(game: NotedPosition, seat: int) -> int:
+    """How plain a seat has looked in earlier rounds, in steps from 0 to `REPUTATIONS` - 1."""
+    score = game.notes[seat * NOTES + _PLAIN]
+    return int(score > -7) + int(score > -2) + min(max(score + 1, 0) // 2, 3) + int(score > 9)
 
 
 def scout_round(game: NotedPosition, challenged: bool) -> None:
@@ -61,4 +68,4 @@ def _chance(game: NotedPosition, seen: int, count: int, face: int) -> float:
     return at_least(game, face, count - matching(game, seen, face), game.dice_in_play - size(seen))
 
 
-SCOUT_FUNCTIONS = plainness, scout_round, _judge, _chance
+SCOUT_FUNCTIONS = plainness, reputation, scout_round, _judge, _chance

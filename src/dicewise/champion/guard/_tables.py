@@ -76,18 +76,34 @@ class Tables:
         return cls(keys, arrays["rows"], (least, most)) if sound else None
 
 
-def guarded_mix(by_group: Array, player: Layers, sight: Sight, daring: Array) -> Array:
-    """The chance of each choice, from a weighted sum of the guard's logits and the network's.
+def guarded_logits(by_group: Array, player: Layers, sight: Sight, daring: Array) -> Array:
+    """For each choice, a weighted sum of the guard's logits and the network's.
 
     An equilibrium is indifferent among the moves that it mixes, so a small share for the network
     is enough to tip it towards those that punish simple play. Such play also calls for less
-    mixing, so the guard's weight rises with the daring before it falls to nothing at 1. Very rare
-    choices are dropped.
+    mixing, so the guard's weight rises with the daring before it falls to nothing at 1.
     """
-    bids = by_group[:, 1:, :PER_FACE].reshape(len(by_group), -1)
-    logits = np.concatenate([by_group[:, 0, :FIRST_BID], bids], axis=1)
+    logits = by_choice(by_group)
     logits *= (1 - daring) * (1 + _SHARPENING * daring)
-    logits += daring * think(player, sight).logits
-    chances = softmax(np.where(sight.legal, logits, -np.inf))
+    darings = np.broadcast_to(daring, (len(logits), 1)).astype(np.float32)
+    if (rows := np.flatnonzero(darings)).size:
+        logits[rows] += darings[rows] * think(player, sight.take(rows)).logits
+    return logits
+
+
+def by_choice(by_group: Array) -> Array:
+    bids = by_group[:, 1:, :PER_FACE].reshape(len(by_group), -1)
+    return np.concatenate([by_group[:, 0, :FIRST_BID], bids], axis=1)
+
+
+def within_reach(logits: Array, legal: Array) -> Array:
+    """What an exploiter's tables add to. A choice that is dropped is only just too rare."""
+    best = np.where(legal, logits, -np.inf).max(-1, keepdims=True)
+    return np.maximum(logits - best, np.log(_RARE) - STEP)
+
+
+def chances_of(logits: Array, legal: Array) -> Array:
+    """Very rare choices are dropped."""
+    chances = softmax(np.where(legal, logits, -np.inf))
     chances *= chances >= _RARE * chances.max(-1, keepdims=True)
     return chances / chances.sum(-1, keepdims=True)

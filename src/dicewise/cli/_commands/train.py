@@ -32,6 +32,9 @@ def command(
         int,
         typer.Option(metavar="N", help="Decisions for a new guard, which steadies heads-up play."),
     ] = _USUAL.guard_steps,
+    guard_rules: Annotated[
+        str, typer.Option(metavar="NAME", help="The rule set that the new guard learns.")
+    ] = _USUAL.guard_rules,
     against: Annotated[
         str | None,
         typer.Option(
@@ -69,6 +72,7 @@ def command(
         steps=steps,
         judge_steps=steps // 10 if judge_steps is None else judge_steps,
         guard_steps=guard_steps,
+        guard_rules=guard_rules,
         against=against,
         start=start,
         learning_rate=learning_rate,

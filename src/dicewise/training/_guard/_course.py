@@ -7,12 +7,12 @@ import numpy as np
 from dicewise._support.seeds import derive_seed
 from dicewise.champion.guard import MOST_ROWS, Tables
 from dicewise.champion.network import Floats
-from dicewise.michigan import MICHIGAN
+from dicewise.michigan import Rules
 from dicewise.michigan.batch.compiled import Games
 from dicewise.training._guard._book import Book, admission_for, blank_book, tables_of
 from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import blank_trail, practise
-from dicewise.training._guard._worth import CRITIC_ROWS, Standings, first_standings
+from dicewise.training._guard._worth import CRITIC_ROWS, Equity, Standings, first_standings
 from dicewise.training._kernels import noted_games
 
 _RATE = 0.35
@@ -49,8 +49,8 @@ class Course(NamedTuple):
 Courses = tuple[Course, ...]
 
 
-def new_courses(seed: int) -> Courses:
-    return tuple(_new_course(seed) for _ in _BONUSES)
+def new_courses(rules: Rules, seed: int) -> Courses:
+    return tuple(_new_course(rules, seed) for _ in _BONUSES)
 
 
 def steps_done(courses: Courses) -> int:
@@ -72,8 +72,8 @@ def study(courses: Courses, total: int) -> Courses:
     )
 
 
-def _new_course(seed: int) -> Course:
-    games = noted_games(1, 2, 5, MICHIGAN, derive_seed(seed, "guard"))
+def _new_course(rules: Rules, seed: int) -> Course:
+    games = noted_games(1, 2, 5, rules, derive_seed(seed, "guard"))
     critic, average = (np.zeros((rows, LANES), np.float32) for rows in (CRITIC_ROWS, MOST_ROWS))
     return Course(games, blank_book(), critic, first_standings(), average)
 
@@ -87,7 +87,7 @@ def _spell(course: Course, bonuses: _Bonuses, total: int) -> Course:
         games,
         book,
         critic,
-        standings,
+        Equity(standings[np.newaxis], np.zeros(0), games.copy()),
         blank_trail(),
         spell,
         _RATE,

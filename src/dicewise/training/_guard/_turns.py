@@ -20,35 +20,36 @@ from dicewise.champion.network import (
     PUSHES,
     Floats,
     NotedPosition,
-    bid_for,
     on_show,
     push_for,
     run_start,
 )
 from dicewise.michigan import MAX_DICE
-from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
+from dicewise.michigan.batch import FIRST_BID, PASS
 from dicewise.michigan.batch.compiled import Games, compiled, deal, draw, kernel, play, start_game
 from dicewise.michigan.batch.position import (
+    NO_PASS,
+    ONCE,
     PASS_AGAIN,
-    all_dice,
     can_challenge,
     can_exact,
     can_pass,
-    count_to_beat,
-    matching,
-    surplus,
+    count_of,
+    lowest_counts,
 )
 from dicewise.training._guard._book import Book, fetch_squares, find_rows, logits_of, nudge
 from dicewise.training._guard._lanes import LANES, Lanes, exp, load, most, over_root, store, total
 from dicewise.training._guard._worth import (
-    Standings,
-    chance_after,
+    Equity,
+    Scale,
+    chance_for,
+    entry_of,
     find_critics,
     revise,
     scale_of,
-    standing,
+    worth_of_call,
 )
-from dicewise.training._kernels import slip
+from dicewise.training._kernels import move_for, slip
 
 MOST_TURNS = 2 * MAX_DICE * 6 + 2 * MAX_DICE + 1
 """Every bid, a pass for each die, since only a push can give one back, and the call."""
@@ -112,10 +113,11 @@ def blank_trail(rounds: int = 1) -> Trail:
 
 
 @compiled
-def weigh(game: NotedPosition, book: Book, trail: Trail, turn: int, admit: bool) -> None:
-    """The policy's chances, and their logarithms."""
+def weigh(
+    game: NotedPosition, book: Book, trail: Trail, turn: int, admit: bool, start: Floats
+) -> None:
+    """The policy's chances, and their logarithms. The rows of `trail.keys` add to `start`."""
     rows, at, logs = trail.rows[turn], turn * GROUPS, trail.logs
-    find_keys(game, trail.keys)
     find_rows(book, trail.keys, rows, admit)
     store(logs, at, load(_MASKS, 0))
     for call, legal in enumerate(
@@ -125,12 +127,12 @@ def weigh(game: NotedPosition, book: Book, trail: Trail, turn: int, admit: bool)
     cup, shown = game.cups[game.turn], on_show(game)
     for face in range(1, 7):
         counts = min(max(game.dice_in_play + 2 - run_start(game, shown, face), 1), COUNTS)
-        counts *= count_to_beat(game, game.count, game.face, face) <= game.dice_in_play
+        counts *= count_of(lowest_counts(game), face) <= game.dice_in_play
         kinds = (push_for(game, cup, face, 1) > 0) + 2 * (push_for(game, cup, face, 2) > 0)
         store(logs, at + face, load(_MASKS, counts * (PUSHES + 1) + kinds))
     top = np.float32(_ILLEGAL)
     for group in range(GROUPS):
-        logits = load(logs, at + group) + logits_of(book, rows, group)
+        logits = load(logs, at + group) + load(start, group) + logits_of(book, rows, group)
         store(logs, at + group, logits)
         top = max(top, most(logits))
     weights = np.float32(0)
@@ -171,29 +173,21 @@ def choose(game: NotedPosition, trail: Trail, turn: int, trembles: float) -> tup
         inside -= draws[0, chosen, place]
     trail.choice[turn] = chosen * LANES + lane
     trail.ratio[turn] = trail.chances[turn, chosen, lane] / draws[0, chosen, lane]
-    if chosen == 0:
-        return lane, 0
-    count, face, push = bid_for(game, FIRST_BID + (chosen - 1) * PER_FACE + lane)
-    return FIRST_BID + 6 * (count - 1) + face - 1, push
+    return move_for(game, FIRST_BID + (chosen - 1) * PER_FACE + lane if chosen else lane)
 
 
 @compiled
 def guess(
-    game: NotedPosition, critic: Floats, standings: Standings, trail: Trail, turn: int
+    game: NotedPosition, critic: Floats, equity: Equity, scale: Scale, trail: Trail, turn: int
 ) -> None:
     """The worth of each choice to the mover."""
     find_critics(game, trail.critics[turn])
     for group in range(GROUPS):
         store(trail.worths, turn * GROUPS + group, load(critic, trail.critics[turn, group]))
-    for back in range(2):
-        wins = can_challenge(game, back) and surplus(game, back) < 0
-        trail.worths[turn, 0, back] = 1 if wins else -1
-    if can_exact(game):
-        right = matching(game, all_dice(game), game.face) == game.count
-        chance = chance_after(standings, game, game.turn, 1 if right else -1, 1)
-        middle, stake = scale_of(standings, game)
-        worth = (chance - (1 - middle if game.turn else middle)) / stake
-        trail.worths[turn, 0, EXACT] = min(max(worth, -3), 5)
+    for call in range(FIRST_BID):
+        if call != PASS and trail.logs[turn, 0, call] > _ILLEGAL / 2:
+            worth = worth_of_call(equity, scale, game, call)
+            trail.worths[turn, 0, call] = -worth if game.turn else worth
 
 
 @compiled
@@ -241,12 +235,14 @@ def next_round(game: NotedPosition) -> None:
     """Deal. Some games have other rules or dice, and some start part of the way through."""
     if game.players_in == 1:
         game.starting_dice = 5 if draw(game, 10) else (6, 6, 6, 4, 3, 3, 2, 1)[draw(game, 8)]
-        game.passing = PASS_AGAIN * (draw(game, 8) == 0)
+        if game.passing != NO_PASS:
+            game.passing = PASS_AGAIN * (draw(game, 8) == 0)
         start_game(game)
         if draw(game, 3) == 0:
             for seat in range(2):
                 game.dice[seat] = 1 + draw(game, game.starting_dice)
-            game.dice_in_play, game.exact_used = game.dice[0] + game.dice[1], draw(game, 4)
+            game.dice_in_play = game.dice[0] + game.dice[1]
+            game.exact_used = draw(game, 4) * (game.exact == ONCE)
     deal(game)
 
 
@@ -255,7 +251,7 @@ def practise(
     games: Games,
     book: Book,
     critic: Floats,
-    standings: Standings,
+    equity: Equity,
     trail: Trail,
     steps: int,
     rate: float,
@@ -264,17 +260,17 @@ def practise(
     admission: int,
 ) -> int:
     """Play and learn from rounds until so many steps are done, and return how many were."""
-    game, done = games[0], 0
+    game, done, blank = games[0], 0, np.zeros((GROUPS, LANES), np.float32)
     while done < steps:
         # New keys get rows in one round of so many, so the common ones get theirs first.
         admit = draw(game, admission) == 0
-        opener, entry = game.turn, standings[standing(game, game.turn)]
-        middle, stake = scale_of(standings, game)
+        opener, entry, scale = game.turn, entry_of(equity, game, game.turn), scale_of(equity, game)
         turns, weight, other_weight, ended = 0, 1.0, 1.0, False
         while not ended:
-            weigh(game, book, trail, turns, admit)
+            find_keys(game, trail.keys)
+            weigh(game, book, trail, turns, admit, blank)
             fetch_squares(book, trail.rows[turns])
-            guess(game, critic, standings, trail, turns)
+            guess(game, critic, equity, scale, trail, turns)
             move, push = choose(game, trail, turns, TREMBLES)
             trail.weight[turns] = weight
             if draw(game, _SLIPS):
@@ -288,7 +284,7 @@ def practise(
         for turn in range(turns - 1, -1, -1):
             worth = look_back(trail, turn, critic, -worth)
             learn(book, trail, turn, rate, entropy, steep)
-        revise(entry, (1 - middle if opener else middle) + worth * stake)
+        revise(entry, 1 - chance_for(scale, -worth) if opener else chance_for(scale, worth))
         next_round(game)
         done += turns
     return done

@@ -1,13 +1,23 @@
 """What a heads-up position is worth: between rounds, and after each choice to one who sees all."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.champion.guard import Keys, blend, clip
+from dicewise.champion.guard import Keys, blend, clip, reputation, scout_round
 from dicewise.champion.network import NotedPosition
 from dicewise.michigan import MAX_DICE
-from dicewise.michigan.batch.compiled import compiled
-from dicewise.michigan.batch.position import all_alike, all_dice, count_to_beat, has, matching
+from dicewise.michigan.batch import EXACT, FORFEIT
+from dicewise.michigan.batch.compiled import Games, compiled, play
+from dicewise.michigan.batch.position import (
+    WINNER,
+    all_alike,
+    all_dice,
+    count_to_beat,
+    has,
+    matching,
+)
 
 Standings = NDArray[np.float64]
 """The opener's chance of winning, and the rounds behind that figure.
@@ -17,6 +27,7 @@ It is indexed by the starting dice, the opener's dice, the other's, and their sp
 
 CRITIC_ROWS = 1 << 16
 _LEAST_STAKE = 0.002
+_MOST_STAKES = 6.0
 _RECENT = 8
 """The newest rounds weigh most: about the last eighth of them set a chance."""
 
@@ -30,29 +41,83 @@ def first_standings() -> Standings:
     return standings
 
 
-@compiled
-def standing(game: NotedPosition, seat: int) -> tuple[int, int, int, int, int]:
-    """The place in the standings of this round, which a seat opens."""
-    spent, other_spent = has(game.exact_used, seat), has(game.exact_used, 1 - seat)
-    return game.starting_dice, game.dice[seat], game.dice[1 - seat], spent, other_spent
+class Equity(NamedTuple):
+    """Match equity: the chance of winning between two rounds."""
+
+    standings: Standings
+    """With one more index in front: one set if the seats are alike, or one for each opener."""
+    regard: Standings
+    """What each reputation of seat 0 adds to its log-odds. Empty if nobody minds it."""
+    scratch: Games
+    """One game, on which to try a call."""
+
+
+class Scale(NamedTuple):
+    """Seat 0's chance after it loses a die this round, and after the other seat does."""
+
+    lost: float
+    won: float
 
 
 @compiled
-def chance_after(
-    standings: Standings, game: NotedPosition, seat: int, gain: int, exact: int
-) -> float:
-    """A seat's chance once it has gained or lost a die, and so opens, perhaps after its exact."""
-    dice = min(game.dice[seat] + gain, game.starting_dice)
-    spent, other_spent = has(game.exact_used, seat) | exact, has(game.exact_used, 1 - seat)
-    return float(standings[game.starting_dice, dice, game.dice[1 - seat], spent, other_spent, 0])
+def entry_of(equity: Equity, game: NotedPosition, opener: int) -> Standings:
+    spent, other_spent = has(game.exact_used, opener), has(game.exact_used, 1 - opener)
+    own, other = game.dice[opener], game.dice[1 - opener]
+    standings = equity.standings[opener % len(equity.standings)]
+    entry: Standings = standings[game.starting_dice, own, other, spent, other_spent]
+    return entry
 
 
 @compiled
-def scale_of(standings: Standings, game: NotedPosition) -> tuple[float, float]:
-    """Seat 0's chance midway between a won and a lost challenge, and half the gap: the stake."""
-    won = 1 - chance_after(standings, game, 1, -1, 0)
-    lost = chance_after(standings, game, 0, -1, 0)
-    return (won + lost) / 2, max((won - lost) / 2, _LEAST_STAKE)
+def chance_of(equity: Equity, game: NotedPosition, opener: int) -> float:
+    """Seat 0's chance as a round begins."""
+    if game.players_in == 1:
+        return 1.0 * (game.dice[0] > 0)
+    chance: float = entry_of(equity, game, opener)[0]
+    chance = 1 - chance if opener else chance
+    if len(equity.regard):
+        chance += equity.regard[reputation(game, 0)] * chance * (1 - chance)
+    return chance
+
+
+@compiled
+def _after_losing(equity: Equity, game: NotedPosition, seat: int) -> float:
+    game.dice[seat] -= 1
+    chance = 1.0 * seat
+    if game.dice[seat]:
+        chance = chance_of(equity, game, 1 - seat if game.opener == WINNER else seat)
+    game.dice[seat] += 1
+    return chance
+
+
+@compiled
+def scale_of(equity: Equity, game: NotedPosition) -> Scale:
+    return Scale(_after_losing(equity, game, 0), _after_losing(equity, game, 1))
+
+
+@compiled
+def stake_of(scale: Scale) -> float:
+    return max((scale.won - scale.lost) / 2, _LEAST_STAKE)
+
+
+@compiled
+def chance_for(scale: Scale, worth: float) -> float:
+    """Seat 0's chance, if the round is worth so many stakes to it."""
+    return (scale.won + scale.lost) / 2 + worth * stake_of(scale)
+
+
+@compiled
+def worth_of_call(equity: Equity, scale: Scale, game: NotedPosition, call: int) -> float:
+    """To seat 0, in stakes. One die is worth just one, however rough the standings are."""
+    equity.scratch[0] = game
+    after = equity.scratch[0]
+    if len(equity.regard) and call != FORFEIT:
+        scout_round(after, call != EXACT)
+    play(after, call, 0)
+    die = int(after.dice[1] < game.dice[1]) - int(after.dice[0] < game.dice[0])
+    usual = (scale.won * (1 + die) + scale.lost * (1 - die)) / 2
+    beyond = (chance_of(equity, after, after.turn) - usual) / stake_of(scale)
+    return min(max(die + beyond, -_MOST_STAKES), _MOST_STAKES)
 
 
 @compiled
