@@ -112,7 +112,7 @@ def test_a_tournament_comes_as_table_json_csv_and_chart(cli, tmp_path):
         ("match optimal hold-at-20", "--rules pig"),
         ("match odds optimal --rules pig", "no policy or file called 'odds'"),
         ("match optimal optimal optimal --rules pig", "takes 2 players"),
-        ("match optimal optimal --rules pig --dice 2", "belongs to the Michigan game"),
+        ("match optimal optimal --rules pig --dice 2", "belongs to liar's dice"),
         ("tournament odds random --seats 3", "number of seats"),
         ("tournament --seats 10" + " odds" * 20, "184,756 tables"),
         ("tournament odds random --chart out.bmp", "must end in"),
