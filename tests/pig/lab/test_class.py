@@ -8,7 +8,8 @@ import zipfile
 import pytest
 
 from dicewise import InputError
-from dicewise.pig.grading import _hand_ins, grade_folder
+from dicewise._support import hand_ins
+from dicewise.pig.grading import grade_folder
 from tests.pig.lab.student import right, solve, text
 
 RIGHT, TIMID = text(right(3)), "1 1 1\n" * 3
@@ -244,7 +245,7 @@ def test_no_name_in_a_zip_leads_outside(tmp_path, monkeypatch):
 
 
 def test_a_zip_past_a_limit_fails_alone(download, monkeypatch):
-    monkeypatch.setattr(_hand_ins, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(hand_ins, "MAX_MEGABYTES", 1)
     deep = zipped({"t.txt": RIGHT})
     for _ in range(3):
         deep = zipped({"in.zip": deep})
