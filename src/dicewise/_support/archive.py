@@ -47,4 +47,8 @@ def read_archive(path: StrPath, version: int, what: str, prefix: str = "") -> Ar
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
     except Exception:  # NumPy parses a header as Python, and lets any of its errors through.
-        raise InputError(f"{path} does not hold {what}, or is damaged.") from None
+        raise damaged(path, what) from None
+
+
+def damaged(path: StrPath, what: str) -> InputError:
+    return InputError(f"{path} does not hold {what}, or is damaged.")

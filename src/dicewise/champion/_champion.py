@@ -21,8 +21,8 @@ from dicewise.champion.network._menu import bid_for
 from dicewise.champion.network._network import Array, forecast, mix, think
 from dicewise.champion.network._notes import NotedPosition
 from dicewise.equilibrium import Advice, endgame_advice, endgame_chance
-from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, Rules, View
-from dicewise.michigan.batch import EXACT, FIRST_BID, PASS, position as rules
+from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Rules, View
+from dicewise.michigan.batch import EXACT, FIRST_BID, move_of, position as rules
 from dicewise.michigan.batch.position import faces_of, tally_of
 
 
@@ -191,6 +191,4 @@ def _move(view: View, game: NotedPosition, choice: int) -> Move:
     if choice >= FIRST_BID:
         count, face, push = bid_for(game, choice)
         return Bid(count, face, faces_of(push))
-    if choice in (PASS, EXACT):
-        return Pass() if choice == PASS else Exact()
-    return Challenge(view.challengeable[choice].seat)
+    return move_of(choice, view)

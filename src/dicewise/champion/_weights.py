@@ -39,9 +39,8 @@ class Weights:
 
     def guard_for(self, rules: Rules) -> Tables | None:
         """The guard of a set that plays heads-up as these rules do, or else Michigan's."""
-        alike = (
-            g for name, g in self.guards.items() if _heads_up(RULE_SETS[name]) == _heads_up(rules)
-        )
+        options = _heads_up(rules)
+        alike = (g for name, g in self.guards.items() if _heads_up(RULE_SETS[name]) == options)
         return next(alike, self.guards.get(MICHIGAN.name))
 
     def save(self, path: StrPath) -> None:

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dicewise._support.archive import read_archive, write_archive
-from dicewise._support.errors import InputError
+from dicewise._support.archive import damaged, read_archive, write_archive
 from dicewise._support.files import StrPath
 from dicewise.equilibrium._public_graph import END, ROLL, Graph, Strategy
 from dicewise.equilibrium._start import Endgame
@@ -141,4 +140,4 @@ def _expecting_rounds(path: StrPath) -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
-        raise InputError(f"{path} does not hold {_WHAT}, or is damaged.") from None
+        raise damaged(path, _WHAT) from None

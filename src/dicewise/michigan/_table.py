@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicewise.michigan._faces import Dice
-from dicewise.michigan._moves import Action, Bid, Pass, all_bids
+from dicewise.michigan._moves import Action, Bid, Challenge, Exact, Move, Pass, all_bids
 from dicewise.michigan._rules import OnesRank, Rules
 from dicewise.michigan._showdown import Showdown
 
@@ -19,6 +19,12 @@ class Legal:
     can_pass: bool
     can_exact: bool
     challenge: tuple[int, ...]
+
+    @property
+    def calls(self) -> list[Move]:
+        """The moves that are not bids."""
+        challenges = map(Challenge, self.challenge)
+        return [*challenges, *[Pass()] * self.can_pass, *[Exact()] * self.can_exact]
 
     def to_json(self) -> dict[str, Any]:
         return {

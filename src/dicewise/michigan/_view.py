@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dicewise._support.errors import IllegalMoveError
 from dicewise.michigan._faces import Dice
-from dicewise.michigan._moves import Bid, Challenge, Exact, Move, Pass, all_pushes
+from dicewise.michigan._moves import Bid, Move, all_pushes
 from dicewise.michigan._odds import Odds, bid_odds
 from dicewise.michigan._refusals import check_move
 from dicewise.michigan._table import Legal, Table
@@ -43,8 +43,7 @@ class View(Table):
         legal = self.legal
         if legal is None:
             return []
-        moves: list[Move] = [*legal.bids, *map(Challenge, legal.challenge)]
-        moves += [Pass()] * legal.can_pass + [Exact()] * legal.can_exact
+        moves: list[Move] = [*legal.bids, *legal.calls]
         for bid in legal.bids if legal.can_push else ():
             moves += _with_pushes(bid, self.cup)
         return moves

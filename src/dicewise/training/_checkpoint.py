@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
-from dicewise._support.archive import Arrays, read_archive, write_archive
+from dicewise._support.archive import Arrays, damaged, read_archive, write_archive
 from dicewise._support.errors import InputError
 from dicewise.champion.network import NOTED
 from dicewise.michigan import MICHIGAN
@@ -46,7 +46,7 @@ def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Ar
         diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves)
         stored = {"guard_rules": MICHIGAN.name} | notes["plan"] | {"seed": diary.seed}
     except (KeyError, TypeError, ValueError):
-        raise _damaged(path) from None
+        raise damaged(path, _WHAT) from None
     asked = asdict(plan) | {"seed": diary.seed if seed is None else seed}
     for name, value in json.loads(json.dumps(asked)).items():
         if stored.get(name) != value:
@@ -66,7 +66,7 @@ def restore(fresh: Progress, arrays: Arrays, path: Path) -> Progress:
         if array is not None and like.dtype == NOTED:
             array = _from_format_2(array)
         if array is None or (array.shape, array.dtype) != (like.shape, like.dtype):
-            raise _damaged(path)
+            raise damaged(path, _WHAT)
         restored.append(int(array) if isinstance(leaf, int) else array.view(like.dtype))
     progress: Progress = jax.tree.unflatten(shape, restored)
     return progress
@@ -85,7 +85,3 @@ def _from_format_2(games: Games) -> Games:
     newer["passing"], newer["last_die"] = games["pass_again"], games["special_rounds"]
     newer["wild"] = games["special"] == 0
     return newer
-
-
-def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} does not hold {_WHAT}, or is damaged.")

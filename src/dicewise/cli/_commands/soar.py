@@ -196,7 +196,7 @@ def train(
     rules: Annotated[
         str, typer.Option(metavar="NAME", help="A rule set, or a rules file.")
     ] = "michigan",
-    dice: Annotated[int, typer.Option(metavar="N", help="Each player's dice.")] = 5,
+    dice: Annotated[int, typer.Option(metavar="N", help="Each player's dice.")] = USUAL_DICE,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the learned rules, for load=FILE.")
     ] = None,

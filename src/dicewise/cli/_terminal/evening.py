@@ -7,7 +7,7 @@ from dataclasses import replace
 from dicewise import games, michigan
 from dicewise._support.errors import UnreadableMoveError
 from dicewise._support.text import plural, quoted, suggestion
-from dicewise.cli._terminal.screen import Quit, Screen
+from dicewise.cli._terminal.screen import Quit, Screen, word_in
 
 _OFFER = "Type review, rematch or quit."
 
@@ -38,7 +38,7 @@ class Evening:
             return False
 
     def _read(self, typed: str) -> bool:
-        word = typed.strip().strip(".!").lower()
+        word = word_in(typed)
         if word in ("rematch", "again"):
             return True
         if not self._screen.is_live:

@@ -10,12 +10,9 @@ from dicewise.cli._terminal.screen import Screen
 from dicewise.michigan import (
     Action,
     Bid,
-    Challenge,
     Commentary,
     Dice,
-    Exact,
     Move,
-    Pass,
     Record,
     Rules,
     Showdown,
@@ -140,9 +137,7 @@ class Board:
         if legal.can_push:
             example = f"{legal.bids[0].count} {legal.bids[0].face} push {view.cup[0]}"
             choices.append(f"push dice with a bid, as in '{example}'")
-        calls: list[Move] = [*map(Challenge, legal.challenge), *[Pass()] * legal.can_pass]
-        calls += [Exact()] * legal.can_exact
-        return choices + [self.narrator.choice(call, view.history) for call in calls]
+        return choices + [self.narrator.choice(call, view.history) for call in legal.calls]
 
     def _said(self, move: Move) -> str:
         return move.said(self.narrator.rules.words) if isinstance(move, Bid) else str(move)

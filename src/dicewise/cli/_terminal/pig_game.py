@@ -8,7 +8,7 @@ from dicewise._support.errors import UnreadableMoveError
 from dicewise._support.narrator import Narrator
 from dicewise._support.seeds import derive_seed
 from dicewise._support.text import listing, plural, quoted, suggestion
-from dicewise.cli._terminal.screen import Screen
+from dicewise.cli._terminal.screen import Screen, word_in
 from dicewise.games import Player, referee
 from dicewise.pig import Game, Outcome, Record, Rules, State
 
@@ -93,7 +93,7 @@ def _your_choice(screen: Screen, state: State) -> bool:
     choices = f"{verb} ({verb[0]}) or hold (h)" if state.can_hold else f"{verb} ({verb[0]})"
 
     def read(typed: str) -> bool:
-        word = typed.strip().strip(".!").lower()
+        word = word_in(typed)
         if word in _HOLD:
             state.hold()  # Names the rule, if it forbids this.
         elif word not in _ROLL:

@@ -23,6 +23,10 @@ class Quit(Exception):  # noqa: N818
     """The player is leaving: by `quit`, or by the end of input."""
 
 
+def word_in(typed: str) -> str:
+    return typed.strip().strip(".!").lower()
+
+
 class Screen:
     """Plain ASCII is enough for all of it; colour and lines are added where there is room."""
 
@@ -65,7 +69,7 @@ class Screen:
         """Prompt until `read` accepts a line. A topic's name shows it, and costs nothing."""
         while True:
             typed = self.input("> ")
-            word = typed.strip().strip(".!").lower()
+            word = word_in(typed)
             word = _SHORT.get(word, word)
             try:
                 if word in _QUIT:

@@ -7,4 +7,6 @@ from ._numbering import (
     FIRST_BID as FIRST_BID,
     FORFEIT as FORFEIT,
     PASS as PASS,
+    move_of as move_of,
+    number_of as number_of,
 )

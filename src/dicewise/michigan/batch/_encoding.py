@@ -6,17 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise._support.errors import IllegalMoveError, InputError
-from dicewise.michigan import Bid, Challenge, Exact, Forfeit, Move, Pass, View
+from dicewise.michigan import Bid, Forfeit, Move, View
 from dicewise.michigan._faces import dice_by_seat
 from dicewise.michigan.batch import _kernels
-from dicewise.michigan.batch._numbering import (
-    CHALLENGE,
-    CHALLENGE_EARLIER,
-    EXACT,
-    FIRST_BID,
-    FORFEIT,
-    PASS,
-)
+from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, FORFEIT, PASS, move_of, number_of
 from dicewise.michigan.batch.position import POSITION, position_of
 
 
@@ -73,33 +66,21 @@ class Encoding:
         """The move that these numbers stand for. Raises `IllegalMoveError` unless it is legal."""
         move, push = int(move), int(push)
         if move == FORFEIT:
-            return Forfeit("gave up a die")
-        decoded: Move
+            return move_of(move, view)
         if move >= FIRST_BID:
             if push < 0 or push >> len(view.cup):
                 raise IllegalMoveError(f"Push {push} names a die that is not under the cup.")
-            count, face = divmod(move - FIRST_BID, 6)
-            pushed = tuple(die for place, die in enumerate(view.cup) if push >> place & 1)
-            decoded = Bid(count + 1, face + 1, pushed)
-        elif move in (PASS, EXACT):
-            decoded = Pass() if move == PASS else Exact()
-        elif 0 <= move < len(view.challengeable):
-            decoded = Challenge(view.challengeable[move].seat)
-        else:
+        elif move not in (PASS, EXACT) and not 0 <= move < len(view.challengeable):
             raise IllegalMoveError(f"Move {move} is not open to you here.")
+        pushed = tuple(die for place, die in enumerate(view.cup) if push >> place & 1)
+        decoded = move_of(move, view, pushed)
         view.check(decoded)
         return decoded
 
     def number(self, view: View, move: Move) -> tuple[int, int]:
         """The move and push numbers of a legal move."""
-        if isinstance(move, Forfeit):
-            return FORFEIT, 0
-        view.check(move)
-        if isinstance(move, Bid):
-            push = sum(
-                (1 << move.push.count(face)) - 1 << view.cup.index(face) for face in set(move.push)
-            )
-            return FIRST_BID + 6 * (move.count - 1) + move.face - 1, push
-        if isinstance(move, Challenge):
-            return CHALLENGE if move.seat == view.history[-1].seat else CHALLENGE_EARLIER, 0
-        return PASS if isinstance(move, Pass) else EXACT, 0
+        if not isinstance(move, Forfeit):
+            view.check(move)
+        faces = move.push if isinstance(move, Bid) else ()
+        push = sum((1 << faces.count(face)) - 1 << view.cup.index(face) for face in set(faces))
+        return number_of(move, view), push
