@@ -1,20 +1,26 @@
 """The champion against every other agent, in the arena.
 
-    python benchmarks/champion_strength.py [FOLDER] [--seed N] [--jobs N] [--share X] [--rows N...]
+    python benchmarks/champion_strength.py [FOLDER] [--release FILE] [--rows N ...] [--share X]
 
-FOLDER is a copy of the SoarGroup/Domains-Dice repository. Without it, `dice-pmh` is left out.
+FOLDER is a copy of the SoarGroup/Domains-Dice repository, for `dice-pmh`. FILE is the champion.npz
+of the last release. Without one, its rows are left out. The last rows are house rules that training
+never drew.
 """
 
 import argparse
 from pathlib import Path
+from random import Random
 
 from soar_originals import original
 
 from dicewise.arena import match
+from dicewise.michigan import RULE_SETS, Rules
+from dicewise.training._tables import house_mixtures, is_held_out
 
-PMH = "dice-pmh"
+PMH, RELEASE = "dice-pmh", "the last release"
 # The opponent, how many copies of it, the rule set, and the games.
-TABLES = [
+TABLES: list[tuple[str, int, str | Rules, int]] = [
+    (RELEASE, 1, "michigan", 2000),
     (PMH, 1, "michigan", 2000),
     (PMH, 3, "michigan", 600),
     ("reader", 1, "michigan", 2000),
@@ -23,22 +29,38 @@ TABLES = [
     ("reader", 1, "michigan-full", 2000),
     ("reader", 3, "michigan-full", 600),
     ("odds", 9, "michigan", 200),
+    *(
+        ("reader", copies, rules, games)
+        for rules in ("perudo", "liars-dice", "dudo")
+        for copies, games in ((1, 2000), (3, 600))
+    ),
 ]
+
+
+def held_out(seed: int) -> list[Rules]:
+    named = [rules.options for rules in RULE_SETS.values()]
+    unseen = [r for r in house_mixtures() if is_held_out(r) and r.options not in named]
+    return Random(seed).sample(unseen, 10)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--seed", type=int, default=81226)
+    parser.add_argument("--release", type=Path)
+    parser.add_argument("--seed", type=int, default=301226)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--share", type=float, default=1, help="of the usual number of games")
     parser.add_argument("--rows", type=int, nargs="+", help="of the table, counted from 1")
     options = parser.parse_args()
     print("| against | rules | games | wins | 95% interval | forfeits |\n" + "| --- " * 6 + "|")
-    for row, (name, copies, rules, games) in enumerate(TABLES, 1):
-        if (name == PMH and not options.folder) or row not in (options.rows or [row]):
+    tables = [*TABLES, *(("reader", 1, rules, 300) for rules in held_out(options.seed))]
+    rivals = {
+        PMH: options.folder and original(options.folder, PMH),
+        RELEASE: options.release and f"champion:{options.release}",
+    }
+    for row, (name, copies, rules, games) in enumerate(tables, 1):
+        if not (rival := rivals.get(name, name)) or row not in (options.rows or [row]):
             continue
-        rival = original(options.folder, name) if name == PMH else name
         result = match(
             ["champion", *[rival] * copies],
             games=max(1, round(games * options.share)),

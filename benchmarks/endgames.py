@@ -2,9 +2,10 @@
 
 A rebuild measures the larger games that a correct exact leads on to, by the champion
 playing itself on the batch engine. It then solves every small round, and rewrites the package's
-file. Run it whenever the champion's weights change.
+file. Run it whenever the champion's Michigan play changes. Only rounds with an exact to spend
+depend on that, and `--rebuild RULES ...` keeps the rounds of the other rule sets.
 
-    python benchmarks/endgames.py [--rebuild] [--games N] [--seed N] [--weights FILE]
+    python benchmarks/endgames.py [--rebuild [RULES ...]] [--games N] [--seed N] [--weights FILE]
 """
 
 import argparse
@@ -19,7 +20,7 @@ from dicewise.equilibrium._file import Contents, read_contents
 from dicewise.equilibrium._shipped import SHIPPED
 from dicewise.equilibrium._start import Endgame
 from dicewise.michigan._rules import RULE_SETS
-from dicewise.training._guard._policy import champion_policy
+from dicewise.training._selfplay import champion_policy
 from dicewise.training.equilibrium import build_endgames, self_play
 
 EXACTS = {(True, True): "both", (True, False): "opener", (False, True): "responder"}
@@ -48,7 +49,7 @@ def print_table(cells: Mapping[Endgame, str]) -> None:
         ]
         span = f"{starts[0]}–{starts[-1]}" if len(starts) > 1 else start
         left = EXACTS.get(exact, "neither")
-        row([f"{dice[0]} v {dice[1]}", left, span, *(cells[game] for game in games)])
+        row([f"{dice[0]} v {dice[1]}", left, span, *(cells.get(game, "") for game in games)])
     print()
 
 
@@ -74,17 +75,20 @@ def report(contents: Contents) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rebuild", action="store_true", help="rewrite the package's file")
+    parser.add_argument(
+        "--rebuild", nargs="*", choices=RULE_SETS, help="rewrite the package's file"
+    )
     parser.add_argument("--games", type=int, default=10_000, help="for each larger game")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--weights", help="a file from dicewise train, in place of the champion's")
     options = parser.parse_args()
-    if options.rebuild:
+    if options.rebuild is not None:
         started = time.process_time()
         policy = champion_policy(load_weights(options.weights))
         measure = partial(self_play, policy=policy, games=options.games, seed=options.seed)
         with progress("Solving") as show:
-            build_endgames(SHIPPED, measure, show)
+            wanted = options.rebuild or RULE_SETS
+            build_endgames(SHIPPED, measure, show, lambda game: game.rules.name not in wanted)
         print(f"Rebuilt in {time.process_time() - started:.0f} s of processor time.\n")
     report(read_contents(SHIPPED))
 

@@ -16,7 +16,8 @@ from hypothesis import example, given, settings, strategies as st
 
 import dicewise
 from dicewise import InputError, equilibrium, pig
-from dicewise.champion._weights import load_weights
+from dicewise.champion import ChampionAgent, load_weights
+from dicewise.champion.batch import ChampionSeats, noted_games
 from dicewise.champion.network._menu import CHOICES
 from dicewise.michigan import MICHIGAN, MICHIGAN_FULL
 from dicewise.michigan.batch import Batch
@@ -28,7 +29,6 @@ from dicewise.training import _kernels, _selfplay
 from dicewise.training._exploit._learner import Exploiter
 from dicewise.training._exploit._opponents import Champion
 from dicewise.training._guard import _course
-from dicewise.training._guard._policy import champion_policy
 from tests.mixtures import mixtures
 
 PACKAGE = Path(dicewise.__file__).parent
@@ -68,32 +68,33 @@ def learn_and_grade_pig(goal, outcomes, method, seed):
 def play_batches(players, dice, rules, seed):
     batch = Batch(35, players=players, dice=dice, rules=rules, seed=seed)
     batch.play_randomly(300)
-    for _ in range(50):
-        batch.step(*batch.random_moves())
+    seats, rows = ChampionSeats(ChampionAgent(), len(batch)), np.arange(len(batch))
+    for turn in range(50):
+        moves, pushes = batch.random_moves() if turn % 5 else seats.choose(batch, rows)
+        seats.watch(batch, rows, moves)
+        batch.step(moves, pushes)
     assert batch.turns().move_mask.any(axis=1).all()
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), RULES, SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
 def train(players, dice, rules, seed):
-    games = _kernels.noted_games(8, players, dice, rules, seed)
+    games = noted_games(8, players, dice, rules, seed)
     rng = np.random.default_rng(seed)
     _selfplay.standings(games)
-    decisions = _selfplay.play_round(
-        games.copy(), _selfplay.odds_policy, slip=lambda count: rng.random(count) < 0.5
-    )
+    decisions = _selfplay.play_round(games.copy(), _selfplay.odds_policy, slips=0.5, rng=rng)
     position, results = decisions.position, np.zeros((len(games), players), np.float32)
     seats = position["turn"].copy()
     _kernels.look_ahead(decisions.game, seats, decisions.value, results, 0.5)
     _kernels.pick_onlookers(position, seats)
     _kernels.lift_cups(position, seats, np.empty((len(position), CHOICES), np.float32))
-    assert _selfplay.play_out(games, champion_policy(load_weights())).max() < players
+    assert _selfplay.play_out(games, _selfplay.champion_policy(load_weights())).max() < players
 
 
 @settings(max_examples=4)
 @given(st.integers(1, 6), RULES, SEEDS)
 def train_the_guard(dice, rules, seed):
-    games = _kernels.noted_games(1, 2, dice, rules, seed)
+    games = noted_games(1, 2, dice, rules, seed)
     courses = tuple(
         course._replace(games=games.copy()) for course in _course.new_courses(MICHIGAN, seed)
     )
@@ -103,8 +104,8 @@ def train_the_guard(dice, rules, seed):
 @settings(max_examples=4)
 @given(st.integers(1, 6), mixtures(), SEEDS)
 def train_an_exploiter(dice, rules, seed):
-    games, weights = _kernels.noted_games(64, 2, dice, rules, seed), load_weights()
-    exploiter, opponent = Exploiter(weights, rules, games), Champion(weights, None, rules, seed)
+    games, weights = noted_games(64, 2, dice, rules, seed), load_weights()
+    exploiter, opponent = Exploiter(weights, games), Champion(ChampionAgent(), rules)
     assert sum(exploiter.step(opponent, 0, 1000) for _ in range(100))
 
 

@@ -121,11 +121,11 @@ def test_a_daring_is_named_with_or_without_a_file():
     [
         *((rules, name.removesuffix("-full")) for name, rules in RULE_SETS.items()),
         (replace(RULE_SETS["perudo"], name="house", last_die="plain", exact="never"), "perudo"),
-        (replace(RULE_SETS["perudo"], name="house", push=True), "michigan"),
+        (replace(RULE_SETS["perudo"], name="house", push=True), None),
     ],
 )
 def test_heads_up_play_goes_to_the_guard_that_learned_those_moves(rules, guard):
-    assert load_weights().guard_for(rules) is load_weights().guards[guard]
+    assert load_weights().guard_for(rules) is load_weights().guards.get(guard)
 
 
 def test_weights_of_format_1_play_by_their_network(tmp_path):

@@ -7,7 +7,10 @@ import pytest
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 from dicewise import DicewiseError, IllegalMoveError, InputError
+from dicewise.champion._notes import position_with_notes
 from dicewise.envs import MichiganEnv, MichiganVectorEnv
+from dicewise.michigan import Bid, Challenge, State
+from dicewise.michigan.batch import FIRST_BID
 
 MY_DICE, WHOSE_TURN = 26, 9
 
@@ -53,6 +56,26 @@ def test_each_step_is_the_learners_and_a_game_that_ends_starts_afresh_on_the_nex
     assert (observations[1:][ended[:-1]][:, MY_DICE] == 2).all()
     assert not rewards[~ended].any()
     assert sorted(set(rewards[ended])) == pytest.approx([-1 / (players - 1), 1])
+
+
+@pytest.mark.parametrize(("players", "rules"), [(2, "michigan"), (3, "perudo")])
+def test_the_champion_takes_the_other_seats_and_a_seed_repeats_its_games(players, rules):
+    def results():
+        return run(*started(64, opponent="champion", players=players, dice=3, rules=rules), 25)
+
+    _, rewards, ended = first = results()
+    np.testing.assert_equal(results(), first)
+    assert ended.sum() > 100
+    assert np.mean(rewards[ended] == 1) < 0.5 / players
+
+
+def test_the_champion_keeps_the_notes_that_it_would_keep_of_the_same_game():
+    envs, masks = started(8, opponent="champion:daring=0")
+    row = np.flatnonzero(masks[:, 0] == 0)[0]  # The learner opens, with nothing to challenge.
+    start = State.new().deal(envs._batch.cups(row))
+    envs.step(np.full(8, FIRST_BID + 6 * 9))  # Ten ones, which no bid beats.
+    expected = position_with_notes(start.play(Bid(10, 1)).play(Challenge(0)).view(1)).notes
+    assert envs._champion._notes[row, : len(expected)].tolist() == expected != [0] * len(expected)
 
 
 def test_a_policy_against_itself_breaks_even():

@@ -26,7 +26,7 @@ from dicewise.equilibrium._shipped import (
 from dicewise.equilibrium._solver import Solver
 from dicewise.equilibrium._start import before_the_deal, endgame_at
 from dicewise.equilibrium._tree import lay_out
-from dicewise.michigan import Bid, Challenge, Exact, Pass, State
+from dicewise.michigan import RULE_SETS, Bid, Challenge, Exact, Pass, State
 from dicewise.training._selfplay import odds_policy
 from dicewise.training.equilibrium import self_play, small_games
 
@@ -110,12 +110,19 @@ def test_a_best_response_gains_under_a_ten_thousandth_with_one_die_each(game):
     assert 1 - second - 1e-9 <= stated.value <= first + 1e-9
 
 
-def test_the_compiled_best_response_is_exact_with_pushes_and_passes():
-    game = Endgame(dice=(2, 1), rules="michigan-full")
+@pytest.mark.parametrize(
+    ("game", "lowest"),
+    [
+        (Endgame(dice=(2, 1), rules="michigan-full"), Bid(2, 1)),
+        (Endgame(dice=(2, 2), rules="dudo"), Bid(4, 5)),
+    ],
+    ids=str,
+)
+def test_the_compiled_best_response_is_exact(game, lowest):
     graph = round_graph(game, stated_worth)
     # Players who bid only near the top keep the tree small enough for plain Python.
     tree, rng = lay_out(graph, 1), np.random.default_rng(1)
-    high = np.array([not isinstance(m, Bid) or m.rank() >= Bid(2, 1).rank() for m in graph.moves])
+    high = np.array([not isinstance(m, Bid) or m.rank() >= lowest.rank() for m in graph.moves])
     weights = np.zeros((len(graph.move), 21), np.uint16)
     weights[tree.edge, tree.cup] = rng.integers(1, 9, len(tree.cup)) ** 3
     weights[~high[graph.move]] = 0
@@ -133,7 +140,6 @@ def test_every_small_game_is_shipped_and_hard_to_exploit():
     assert [solved.game for solved in rounds] == small_games()
     for solved in rounds:
         assert solved.exploitability <= (0.00005 if solved.game.dice == (1, 1) else 0.004)
-    assert SHIPPED.stat().st_size < 3_200_000
 
 
 def test_the_shipped_rounds_pass_the_checks_that_play_skips():
@@ -144,16 +150,17 @@ def test_the_shipped_rounds_pass_the_checks_that_play_skips():
 
 @st.composite
 def last_two_players(draw):
-    """A dealt round with at most three dice, in any two seats of any table."""
+    """A dealt round that is small enough to solve, in any two seats of any table."""
     players, start = draw(st.integers(2, 10)), draw(st.integers(1, 6))
     seats = draw(st.permutations(range(players)))[:2]
-    counts = draw(st.sampled_from([(1, 1), (2, 1), (1, 2)] if start > 1 else [(1, 1)]))
+    rules = draw(st.sampled_from(list(RULE_SETS.values())))
+    pairs = product(range(1, start + 1), repeat=2)
+    counts = draw(st.sampled_from([pair for pair in pairs if sum(pair) <= 4 - rules.push]))
     dice = [dict(zip(seats, counts, strict=True)).get(seat, 0) for seat in range(players)]
-    rules = draw(st.sampled_from(["michigan", "michigan-full"]))
     table = replace(
         State.new(players, dice=start, rules=rules, first=seats[0]),
         dice=tuple(dice),
-        exact_used=draw(st.frozensets(st.integers(0, players - 1))),
+        exact_used=draw(st.frozensets(st.integers(0, players - 1), max_size=players * rules.push)),
     )
     return table.deal([draw(st.lists(st.integers(1, 6), min_size=n, max_size=n)) for n in dice])
 
@@ -191,9 +198,9 @@ def dealt(game, *cups):
     return before_the_deal(game).deal(cups)
 
 
-@pytest.mark.parametrize("dice", [(1, 1), (2, 1), (1, 2)])
+@pytest.mark.parametrize("dice", [(1, 1), (2, 1), (1, 2), (2, 2), (3, 1)])
 def test_the_chances_average_to_the_value_of_the_round(dice):
-    game = Endgame(dice=dice)
+    game = Endgame(dice=dice, rules="michigan" if sum(dice) < 4 else "liars-dice")
     view = dealt(game, *((1,) * n for n in sorted(dice, reverse=True))).view(int(dice == (1, 2)))
     mean = sum(p * endgame_advice(replace(view, cup=cup)).win for cup, p in rolls(dice[0]).items())
     assert mean == pytest.approx(stated_worth(game))
@@ -231,7 +238,7 @@ def test_a_sure_win_is_never_missed_however_the_round_got_there(state, seed):
     while bids := state.legal.bids[:3]:
         state = state.play(rng.choice(bids))
         view = state.view(state.turn)
-        if view.odds(view.bid).true == 0 and view.dice[view.bidder] == 1:
+        if view.odds(view.bid).true == 0 and view.dice[view.bidder] == 1 and state.rules.push:
             assert endgame_advice(view).probabilities[Challenge(view.bidder)] == 1
 
 

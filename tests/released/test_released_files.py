@@ -13,6 +13,7 @@ import pytest
 
 from dicewise.agents import ChampionAgent
 from dicewise.arena import Sprt, match, tournament
+from dicewise.champion import load_weights
 from dicewise.michigan import Bid, State, read_records
 from dicewise.training import Plan, train
 
@@ -77,11 +78,12 @@ def test_weights_make_the_same_moves(weights):
 
 
 def test_a_checkpoint_trains_on_to_the_same_weights():
-    run = train(".", Plan(steps=600, judge_steps=200, width=4, blocks=1, tables=64))
+    run = train(".", Plan(steps=600, critic_steps=200, width=4, blocks=1, tables=64))
     assert run.curves[0].steps == ANSWERS["curves"][0]
-    with np.load(run.weights) as found, np.load("weights-1.npz") as expected:
-        # Another processor rounds otherwise, and a few steps cannot take that far.
-        assert max(np.abs(found[name] - expected[name]).max() for name in expected) < 0.05
+    found, expected = (load_weights(file) for file in (run.weights, "weights-1.npz"))
+    # Another processor rounds otherwise, and a few steps cannot take that far.
+    for old, new in (expected.player, found.player), (expected.critic, found.critic):
+        assert max(np.abs(new[name] - old[name]).max() for name in old) < 0.05
 
 
 def test_learned_soar_rules_load_with_their_values():

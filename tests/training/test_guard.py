@@ -6,21 +6,21 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from dicewise.agents import ChampionAgent, RandomAgent, play_game
-from dicewise.champion._champion import _move
 from dicewise.champion._notes import position_with_notes
+from dicewise.champion._policy import move_for
 from dicewise.champion._weights import load_weights
+from dicewise.champion.batch import sight_of
 from dicewise.champion.guard import _tables, find_keys
 from dicewise.champion.network._notes import NOTED
 from dicewise.equilibrium._shipped import shipped_round
 from dicewise.equilibrium._start import Endgame
 from dicewise.michigan import DUDO, MICHIGAN
-from dicewise.michigan.batch.position import tally_of
+from dicewise.michigan.batch.position import row_of, tally_of
 from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
 from dicewise.training._guard._course import guard_of, new_courses, steps_done, study
-from dicewise.training._guard._policy import champion_policy
 from dicewise.training._guard._turns import blank_trail, weigh
-from dicewise.training._selfplay import sight_of, win_rate
+from dicewise.training._selfplay import champion_policy, win_rate
 from tests.mixtures import mixtures
 
 tables = {
@@ -36,26 +36,23 @@ def turns(seats, dice, rules, seed):
     agents = [ChampionAgent(), RandomAgent(), RandomAgent(), ChampionAgent()][:seats]
     for state in play_game(agents, dice=dice, rules=rules, seed=seed).states():
         if state.turn is not None:
-            view, games = state.view(state.turn), np.zeros(1, NOTED)
+            view = state.view(state.turn)
             game = position_with_notes(view)
             game.cups = [tally_of(state.view(seat).cup) for seat in range(seats)]
-            for name in NOTED.names:
-                value = np.atleast_1d(getattr(game, name))
-                games[name].reshape(-1)[: len(value)] = value
-            yield view, games
+            yield view, row_of(game, NOTED)
 
 
 @settings(max_examples=10, deadline=None)
 @given(**tables)
 def test_the_batch_policy_holds_every_cup_and_still_plays_as_the_agent(**table):
-    agent, policy = ChampionAgent(endgames=False), champion_policy(load_weights(), table["rules"])
+    agent, policy = ChampionAgent(endgames=False), champion_policy(load_weights())
     for view, games in turns(**table):
         chances, game = (
             policy(sight_of(games, games["turn"]), games)[0][0],
             position_with_notes(view),
         )
-        found = {_move(view, game, int(c)): chances[c] for c in np.flatnonzero(chances)}
-        expected = agent._mix(view, None)
+        found = {move_for(view, game, int(c)): chances[c] for c in np.flatnonzero(chances)}
+        expected = agent._mix(view)
         for move in found.keys() | expected.keys():
             assert found.get(move, 0) == pytest.approx(expected.get(move, 0), abs=0.011)
 

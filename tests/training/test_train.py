@@ -8,15 +8,18 @@ import pytest
 from dicewise import InputError
 from dicewise.agents import ChampionAgent, OddsAgent, play_game
 from dicewise.arena import match
-from dicewise.champion._champion import _move
 from dicewise.champion._notes import position_with_notes
+from dicewise.champion._policy import move_for
 from dicewise.champion._weights import SHIPPED, load_weights
 from dicewise.champion.network._features import blank_sight, look
+from dicewise.michigan import MICHIGAN, RULE_SETS
+from dicewise.michigan.batch.position import options_of
 from dicewise.training import Plan, _run, train
 from dicewise.training._selfplay import finished_policy, odds_policy, win_rate
+from dicewise.training._tables import house_mixtures, is_held_out, mixed_tables
 
 # One size of network and of lesson, so that JAX compiles each step once.
-SMALL = Plan(steps=6000, judge_steps=3000, width=16, blocks=1, tables=512)
+SMALL = Plan(steps=6000, critic_steps=3000, width=16, blocks=1, tables=512)
 
 
 class StopError(Exception):
@@ -29,7 +32,7 @@ def arrays(run):
 
 
 def test_a_few_seconds_of_self_play_beat_the_untrained_network(tmp_path):
-    untrained = train(tmp_path / "none", replace(SMALL, steps=0, judge_steps=0), seed=1)
+    untrained = train(tmp_path / "none", replace(SMALL, steps=0, critic_steps=0), seed=1)
     trained = train(tmp_path / "some", replace(SMALL, steps=100_000), seed=1)
     before, after = (finished_policy(load_weights(r.weights).player) for r in (untrained, trained))
     assert win_rate(after, before, 500, seed=2) > 0.8
@@ -44,7 +47,7 @@ def test_a_few_seconds_of_self_play_beat_the_untrained_network(tmp_path):
     assert (result.agents[0].forfeits, result.agents[0].win_rate > 0.5) == (0, True)
 
 
-@pytest.mark.parametrize("stop_at", [2000, 7000], ids=["the player", "the judge"])
+@pytest.mark.parametrize("stop_at", [2000, 7000], ids=["the player", "the critic"])
 def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatch, stop_at):
     def stop(done, total):
         if done >= stop_at:
@@ -70,30 +73,39 @@ def test_a_run_stopped_in_the_guards_training_resumes_too(tmp_path, monkeypatch)
     with monkeypatch.context() as patch, pytest.raises(StopError):  # noqa: PT012
         patch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
         train(tmp_path / "broken", plan, seed=3, progress=stop)
-    assert {"guard/rows", "judge/face0"} <= arrays(whole).keys()
+    assert {"guard/rows", "critic/face0"} <= arrays(whole).keys()
     np.testing.assert_equal(arrays(train(tmp_path / "broken", plan)), arrays(whole))
 
 
 def test_self_play_keeps_the_guard_that_it_starts_with_and_a_duel_does_not(tmp_path):
-    plan = Plan(steps=0, judge_steps=0, start="champion", tables=64)
+    plan = Plan(steps=0, critic_steps=0, start="champion", tables=64)
     kept = load_weights(train(tmp_path / "self", plan).weights).guards
     assert kept.keys() == load_weights().guards.keys()
     np.testing.assert_equal(
         kept["michigan"].to_arrays(), load_weights().guards["michigan"].to_arrays()
     )
-    assert arrays(train(tmp_path / "duel", replace(plan, against="odds")))["format"] == 1
+    assert not load_weights(train(tmp_path / "duel", replace(plan, against="odds")).weights).guards
 
 
 def test_a_guard_for_other_rules_changes_nothing_else(tmp_path):
-    plan = Plan(steps=0, judge_steps=0, guard_steps=20_000, guard_rules="dudo", start="champion")
+    plan = Plan(steps=0, critic_steps=0, guard_steps=20_000, guard_rules="dudo", start="champion")
     new = arrays(train(tmp_path, replace(plan, tables=64), seed=1))
     with np.load(SHIPPED) as old:
         changed = {name for name in old if not np.array_equal(old[name], new[name])}
     assert changed == {"guard-dudo/gaps", "guard-dudo/rows"}
 
 
+def test_training_draws_every_named_set_and_no_house_rules_that_are_held_out():
+    games = mixed_tables(4096, seed=1)
+    drawn = set(games[list(options_of(MICHIGAN))].tolist())
+    named = {tuple(options_of(rules).values()) for rules in RULE_SETS.values()}
+    held_out = {tuple(options_of(r).values()) for r in house_mixtures() if is_held_out(r)} - named
+    assert (named <= drawn, len(drawn) > 400, len(held_out) > 1700) == (True, True, True)
+    assert not drawn & held_out
+
+
 def test_a_folder_keeps_to_its_own_settings(tmp_path):
-    plan = replace(SMALL, steps=0, judge_steps=0)
+    plan = replace(SMALL, steps=0, critic_steps=0)
     train(tmp_path, plan, seed=1)
     with pytest.raises(InputError, match="holds a run with seed 1, not 2"):
         train(tmp_path, plan, seed=2)
@@ -105,7 +117,7 @@ def test_a_folder_keeps_to_its_own_settings(tmp_path):
 
 
 def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
-    size = "--width=16", "--blocks=1", "--tables=512", "--judge-steps=0"
+    size = "--width=16", "--blocks=1", "--tables=512", "--critic-steps=0"
     done = cli("train", tmp_path, "--against=odds", "--steps=60000", *size, "--seed=1", "--json")
     curves = json.loads(done.stdout)["curves"]
     assert curves[-1]["win_rate"] > curves[0]["win_rate"] + 0.2
@@ -137,6 +149,6 @@ def test_the_trainers_odds_player_makes_the_moves_of_the_odds_agent():
                 view, sight = state.view(state.turn), blank_sight(1)
                 look(game := position_with_notes(view), view.seat, sight, 0)
                 choices = np.flatnonzero(odds_policy(sight, [game])[0][0])
-                agreed += agents[1].act(view) in [_move(view, game, int(c)) for c in choices]
+                agreed += agents[1].act(view) in [move_for(view, game, int(c)) for c in choices]
                 turns += 1
     assert agreed == turns

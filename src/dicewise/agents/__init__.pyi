@@ -10,6 +10,7 @@ from ._agent import (
     watches as watches,
 )
 from ._belief import Belief as Belief
+from ._cup_belief import CupBelief as CupBelief
 from ._expectation import ExpectationAgent as ExpectationAgent
 from ._odds import PUSH_COST as PUSH_COST, OddsAgent as OddsAgent
 from ._random import RandomAgent as RandomAgent

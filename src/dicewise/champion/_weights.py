@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,14 @@ from dicewise._support.archive import read_archive, write_archive
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
 from dicewise.champion.guard._tables import Tables
-from dicewise.champion.network._network import Layers, forecaster_shapes, thinker_shapes
+from dicewise.champion.network._critic import equity_shapes, inherited, round_value_shapes
+from dicewise.champion.network._network import Layers, Shapes, thinker_shapes
 from dicewise.michigan import MICHIGAN, RULE_SETS, Rules
+from dicewise.michigan.batch.position import CALZA, NO_EXACT, NO_PASS, options_of
 
 FORMAT = 3
-"""Format 2 has Michigan's guard alone, and format 1 has none."""
+"""Before it, no network sees the rules, and the critic is two networks that see no other cup: the
+`forecaster` and the `judge`. Format 2 has Michigan's guard alone, and format 1 has none."""
 SHIPPED = Path(__file__).with_name("champion.npz")
 
 _WHAT = "weights from dicewise train"
@@ -28,23 +31,24 @@ _GUARDS = {name: f"guard-{name}" for name in RULE_SETS} | {MICHIGAN.name: "guard
 class Weights:
     player: Layers
     """Chooses moves."""
-    forecaster: Layers
-    """Values the table between rounds."""
-    judge: Layers
-    """Values a view in mid-round, off turn. Empty if none was trained."""
+    critic: Layers
+    """Values the table between rounds and, if it was trained for that, any move."""
     guards: Mapping[str, Tables] = field(default_factory=dict)
     """By the rule set that each was trained on. One has the larger say in heads-up moves."""
     exploiter: Tables | None = None
     """What was learned against one opponent. It adds to the logits of heads-up moves."""
 
+    @property
+    def values_moves(self) -> bool:
+        return "value" in self.critic
+
     def guard_for(self, rules: Rules) -> Tables | None:
-        """The guard of a set that plays heads-up as these rules do, or else Michigan's."""
-        options = _heads_up(rules)
-        alike = (g for name, g in self.guards.items() if _heads_up(RULE_SETS[name]) == options)
-        return next(alike, self.guards.get(MICHIGAN.name))
+        """The guard of a set that plays heads-up as these rules do, if there is one."""
+        kind = kind_of(rules)
+        return next((g for n, g in self.guards.items() if kind_of(RULE_SETS[n]) == kind), None)
 
     def save(self, path: StrPath) -> None:
-        networks = {"player": self.player, "forecaster": self.forecaster, "judge": self.judge}
+        networks = {"player": self.player, "critic": self.critic}
         arrays: dict[str, Any] = {
             f"{network}/{name}": np.asarray(array, np.float32)
             for network, layers in networks.items()
@@ -54,14 +58,20 @@ class Weights:
         parts |= {"exploiter": self.exploiter} if self.exploiter else {}
         for part, tables in parts.items():
             arrays |= {f"{part}/{name}": array for name, array in tables.to_arrays().items()}
-        write_archive(path, FORMAT if parts.keys() - {"guard"} else 1 + len(parts), arrays)
+        write_archive(path, FORMAT, arrays)
 
 
-def _heads_up(rules: Rules) -> object:
-    """The options that change a round between two."""
-    exact = "never" if rules.exact == "calza" else rules.exact
-    has_pass = rules.passing != "never"
-    return rules.wild_ones, rules.ones_rank, rules.push, has_pass, exact, rules.penalty
+def heads_up_kind(options: Any) -> Any:
+    """A number for the options that change a round between two: of one game, or of an array."""
+    exact = np.where(options["exact"] == CALZA, NO_EXACT, options["exact"])
+    whole = "wild_ones", "ones_rank", "open_on_ones", "push", "penalty"
+    kinds = np.array([*(options[o] for o in whole), options["passing"] == NO_PASS, exact], np.int64)
+    return 4 ** np.arange(len(kinds)) @ kinds
+
+
+@lru_cache(maxsize=256)
+def kind_of(rules: Rules) -> int:
+    return int(heads_up_kind(options_of(rules)))
 
 
 def load_weights(path: StrPath | None = None) -> Weights:
@@ -72,16 +82,26 @@ def load_weights(path: StrPath | None = None) -> Weights:
     for name, array in read_archive(path, FORMAT, _WHAT).items():
         part, _, own = name.partition("/")
         parts[part][own] = array
-    player, forecaster, judge = parts["player"], parts["forecaster"], parts["judge"]
+    shapes, critic = thinker_shapes(*network_size(parts["player"])), parts["critic"]
+    critic_shapes = equity_shapes()
+    if "value" in critic or parts["judge"]:
+        critic_shapes |= round_value_shapes(*network_size(parts["player"]))
+    try:
+        player = _inherit(parts["player"], shapes)
+        critic = critic or _inherit(parts["forecaster"] | parts["judge"], critic_shapes)
+    except (KeyError, IndexError):
+        player = {}
     tables = {
         p: Tables.from_arrays(parts[p]) for p in (*_GUARDS.values(), "exploiter") if p in parts
     }
-    shapes = thinker_shapes(*network_size(player))
-    extras_fit = (not judge or _fits(judge, shapes)) and all(tables.values())
-    if not (_fits(player, shapes) and _fits(forecaster, forecaster_shapes()) and extras_fit):
+    if not (_fits(player, shapes) and _fits(critic, critic_shapes) and all(tables.values())):
         raise InputError(f"{path} does not hold {_WHAT}.")
     guards = {name: guard for name, part in _GUARDS.items() if (guard := tables.get(part))}
-    return Weights(player, forecaster, judge, guards, tables.get("exploiter"))
+    return Weights(player, critic, guards, tables.get("exploiter"))
+
+
+def _inherit(older: Layers, shapes: Shapes) -> Layers:
+    return {name: inherited(older, name, shape) for name, shape in shapes.items()}
 
 
 @cache
@@ -94,7 +114,7 @@ def network_size(layers: Layers) -> tuple[int, int]:
     return np.size(layers.get("tell0_bias", ())), sum(n.startswith("face") for n in layers) - 1
 
 
-def _fits(layers: Layers, shapes: dict[str, tuple[int, ...]]) -> bool:
+def _fits(layers: Layers, shapes: Shapes) -> bool:
     return {name: array.shape for name, array in layers.items()} == shapes and all(
         array.dtype == np.float32 and np.isfinite(array).all() for array in layers.values()
     )

@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 
 from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise._support.text import quoted
+from dicewise.agents import load_agent
+from dicewise.champion import ChampionAgent
+from dicewise.champion.batch import ChampionSeats
 from dicewise.envs._actions import Array, Mask, action_count, action_mask, observation_box
 from dicewise.envs._encoded import check_running
 from dicewise.envs._gymnasium import LEARNER, Info, OnIllegal, checked_on_illegal, warn_of_illegal
@@ -24,8 +27,9 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
     """`dicewise/MichiganBatch-v0`: many games of `MichiganEnv` at once, in compiled code.
 
     `opponent(observations, action_masks)` gives an action for each row, and plays every other
-    seat: pass the learner's own policy for self-play. Without it, each legal move is as likely
-    as another. A game that ends shows an observation of zeros, and is reset by the next step.
+    seat: pass the learner's own policy for self-play, or "champion". Without it, each legal move is
+    as likely as another. A game that ends shows an observation of zeros, and is reset by the next
+    step.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
@@ -34,7 +38,7 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         self,
         num_envs: int = 1,
         *,
-        opponent: BatchPolicy | None = None,
+        opponent: BatchPolicy | ChampionAgent | str | None = None,
         players: int = 2,
         dice: Start = USUAL_DICE,
         rules: AnyRules = "michigan",
@@ -43,14 +47,13 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
     ) -> None:
         if render_mode is not None:
             raise InputError(f"This environment draws nothing, so not {quoted(render_mode)}.")
-        if opponent is not None and not callable(opponent):
-            raise InputError(
-                f"Here the opponent is a function of arrays, not {quoted(opponent)}. To play an "
-                "agent, use make_vec('dicewise/Michigan-v0', ...)."
-            )
-        self.num_envs, self._opponent = num_envs, opponent
+        self.num_envs = num_envs
+        self._opponent = opponent if callable(opponent) else None
         self._on_illegal = checked_on_illegal(on_illegal)
         self._batch = Batch(num_envs, players=players, dice=dice, rules=rules)
+        self._champion = None
+        if opponent is not None and not callable(opponent):
+            self._champion = ChampionSeats(_champion(opponent), num_envs)
         self._encoding = self._batch.encoding
         self._turns: Turns | None = None
         self._ended = np.zeros(num_envs, np.bool_)
@@ -88,6 +91,8 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
                 rows, [int(self.np_random.integers(2**63)) if s is None else s for s in given]
             )
         self._ended[rows] = False
+        if self._champion:
+            self._champion.forget(rows)
         self._start(rows)
         return self._observe()
 
@@ -126,7 +131,9 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
     def _play_opponents(self, rows: Array, rewards: Array | None = None) -> None:
         """Play these games on until the learner's turn, or their end."""
         while len(rows):
-            if self._opponent is None:
+            if self._champion:
+                moves, pushes = self._champion.choose(self._batch, rows)
+            elif self._opponent is None:
                 part = self._batch[rows]
                 moves, pushes = part.random_moves()
                 self._batch[rows] = part
@@ -145,6 +152,8 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         """Make a move in each of these games. Return those in which an opponent is then on turn."""
         if not len(rows):
             return rows
+        if self._champion:
+            self._champion.watch(self._batch, rows, moves)
         part = self._batch[rows]
         turns = part.step(moves, pushes)
         self._batch[rows] = part
@@ -162,3 +171,14 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         rows = np.arange(games)
         legal = turns.move_mask[rows, moves] & turns.push_mask[rows, pushes]
         return moves, pushes, ~legal | ((pushes > 0) & (moves < FIRST_BID))
+
+
+def _champion(opponent: object) -> ChampionAgent:
+    is_named = isinstance(opponent, str) and opponent.strip().lower().startswith("champion")
+    agent = load_agent(str(opponent)) if is_named else opponent
+    if not isinstance(agent, ChampionAgent):
+        raise InputError(
+            f"Here the opponent is the champion or a function of arrays, not {quoted(opponent)}. "
+            "To play another agent, use make_vec('dicewise/Michigan-v0', ...)."
+        )
+    return agent

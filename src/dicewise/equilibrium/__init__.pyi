@@ -1,5 +1,4 @@
 from ._file import (
-    MOST_DICE as MOST_DICE,
     Contents as Contents,
     Measured as Measured,
     Summary as Summary,
@@ -11,6 +10,11 @@ from ._shipped import (
     Advice as Advice,
     endgame_advice as endgame_advice,
     endgame_chance as endgame_chance,
+    endgame_likelihood as endgame_likelihood,
+    endgame_worth as endgame_worth,
+    shipped_contents as shipped_contents,
+    shipped_decision as shipped_decision,
+    shipped_round as shipped_round,
 )
 from ._solution import (
     OPENSPIEL as OPENSPIEL,
@@ -24,4 +28,4 @@ from ._solve import (
     solve as solve,
     solve_round as solve_round,
 )
-from ._start import Endgame as Endgame
+from ._start import MOST_DICE as MOST_DICE, Endgame as Endgame

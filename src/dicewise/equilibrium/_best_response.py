@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dicewise.equilibrium._kernels import FACES, kernel
+from dicewise.equilibrium._kernels import kernel
 from dicewise.equilibrium._public_graph import ROLL
 from dicewise.equilibrium._tree import Layout
 from dicewise.michigan import Floats
@@ -21,7 +21,7 @@ def best_response(tree: Layout, policy: Floats, side: int, chances: Floats) -> f
     depths, width = tree.first_end + 1, tree.payoff.shape[1]
     nodes, edges = np.zeros(depths, np.int64), np.zeros(depths, np.int64)
     theirs, value = np.zeros((depths, width)), np.zeros((depths, width))
-    theirs[0, : tree.cups[0, 1 - side]] = 1 / tree.cups[0, 1 - side]
+    theirs[0] = tree.dealt[1 - side]
     depth = 0
     while True:
         node, edge = nodes[depth], edges[depth]
@@ -43,14 +43,14 @@ def best_response(tree: Layout, policy: Floats, side: int, chances: Floats) -> f
             continue
         if node >= tree.first_end:
             for c in range(tree.cups[node, 0]):
-                for d in range(FACES):
+                for d in range(tree.payoff.shape[2]):
                     chance = tree.payoff[node - tree.first_end, c, d]
                     if side == 0:
                         value[depth, c] += theirs[depth, d] * chance
                     else:
                         value[depth, d] += theirs[depth, c] * (1 - chance)
         if depth == 0:
-            return float(value[0, : tree.cups[0, side]].mean())
+            return float((value[0] * tree.dealt[side]).sum())
         depth -= 1
         node, edge = nodes[depth], edges[depth] - 1
         if tree.kind[node] % ROLL != side:

@@ -11,12 +11,10 @@ import numpy as np
 from dicewise._support.archive import damaged, read_archive, write_archive
 from dicewise._support.files import StrPath
 from dicewise.equilibrium._public_graph import END, ROLL, Graph, Strategy
-from dicewise.equilibrium._start import Endgame
+from dicewise.equilibrium._start import MOST_DICE, Endgame
 from dicewise.michigan import all_cups, move_from_json, move_to_json
 
 FORMAT = 1
-MOST_DICE = 2
-"""The most dice that side 0 can have in a solved round."""
 
 _WHAT = "a strategy from dicewise equilibrium"
 _NUMBERINGS = {"kind": "u1", "hidden": "u1", "first": "i4", "move": "i2", "target": "i4"}
@@ -113,16 +111,16 @@ def read_strategy(path: StrPath, number: int, *, trusted: bool = False) -> Strat
 def _holds_together(strategy: Strategy) -> bool:
     graph, ends = strategy.graph, strategy.graph.first_end
     node = np.repeat(np.arange(len(graph.kind)), np.diff(graph.first))
-    if not 0 < graph.hidden.max() <= MOST_DICE:
+    if not 0 < graph.hidden.max() < MOST_DICE:
         return False
-    sizes = np.array([len(all_cups(dice).dice) if dice else 0 for dice in range(MOST_DICE + 1)])
-    cups = sizes[np.where(graph.kind == 1, 1, graph.hidden)][:ends]
+    sizes = np.array([len(all_cups(dice).dice) if dice else 0 for dice in range(MOST_DICE)])
+    cups = sizes[np.where(graph.kind == 1, graph.other_dice, graph.hidden)][:ends]
     moving = np.logical_or.reduceat(strategy.weights, graph.first[:ends])
     return bool(
         graph.kind[0] == ROLL
         and (graph.kind[:ends] < END).all()
         and (graph.kind[ends:] == END).all()
-        and graph.payoff.shape[1:] == (sizes[graph.hidden.max()], sizes[1])
+        and graph.payoff.shape[1:] == (sizes[graph.hidden.max()], sizes[graph.other_dice])
         and ((graph.payoff >= 0) & (graph.payoff <= 1)).all()
         and len(node) == len(graph.move) == len(strategy.weights)
         and ((node < graph.target) & (graph.target < len(graph.kind))).all()

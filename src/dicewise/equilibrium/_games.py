@@ -69,7 +69,7 @@ def round_graph(game: Endgame, worth: Worth) -> Graph:
             # One deal of each kind shows where the game goes next.
             for outcome in np.unique(outcomes):
                 row, column = np.argwhere(outcomes == outcome)[0]
-                cups = all_cups(state.hidden(0)).dice[row], all_cups(1).dice[column]
+                cups = all_cups(state.hidden(0)).dice[row], all_cups(state.dice[1]).dice[column]
                 after = replace(state, cups=cups).play(showdown.call.move)
                 payoff[outcomes == outcome] = _chance_of_seat_0(after, worth)
             nodes[key] = _Node(END, state.hidden(0), payoff=payoff)
@@ -113,7 +113,8 @@ def _outcomes(showdown: Showdown) -> NDArray[np.int64]:
         return numbers.setdefault((shown.dice_after, shown.first_to_open), len(numbers))
 
     cups = all_cups(showdown.dice[0] - len(showdown.pushed[0])).dice
-    return np.array([[outcome(cup, other) for other in all_cups(1).dice] for cup in cups])
+    others = all_cups(showdown.dice[1]).dice
+    return np.array([[outcome(cup, other) for other in others] for cup in cups])
 
 
 def _chance_of_seat_0(state: State, worth: Worth) -> float:
@@ -156,7 +157,7 @@ def _graph(finished: list[_Node]) -> Graph:
     moves = tuple(dict.fromkeys(move for move, _ in edges if move is not None))
     places = {None: -1} | {move: place for place, move in enumerate(moves)}
     ends = [node.payoff for node in nodes if node.payoff is not None]
-    payoff = np.zeros((len(ends), max(map(len, ends)), len(FACES)))
+    payoff = np.zeros((len(ends), max(map(len, ends)), ends[0].shape[1]))
     for padded, matrix in zip(payoff, ends, strict=True):
         padded[: len(matrix)] = matrix
     return Graph(

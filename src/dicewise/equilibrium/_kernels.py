@@ -24,8 +24,6 @@ from dicewise.equilibrium._tree import Layout
 from dicewise.michigan import Floats
 
 # A node's kind modulo ROLL is the side whose cup its slots follow: a roll is side 0's.
-# Side 1 has one die. As a constant, this lets the compiler unroll the loops over its cups.
-FACES = 6
 
 kernel = jit(nogil=True, error_model="numpy")
 
@@ -44,7 +42,7 @@ def iterate(tree: Layout, tables: Regrets, start: int, stop: int, tremble: float
     """Run the iterations after `start`, up to `stop`."""
     shape = len(tree.kind), tree.payoff.shape[1]
     mine, theirs, value = np.zeros(shape), np.zeros(shape), np.zeros(shape)
-    worth = np.zeros((len(tree.kind) - tree.trunk, shape[1], FACES))
+    worth = np.zeros((len(tree.kind) - tree.trunk, shape[1], tree.payoff.shape[2]))
     worth[tree.first_end - tree.trunk :] = tree.payoff
     gain = np.zeros(len(tree.cup))
     for iteration in range(start + 1, stop + 1):
@@ -60,8 +58,7 @@ def spread(tree: Layout, policy: Floats, side: int, mine: Floats, theirs: Floats
     """Carry both sides' reach down from the deal."""
     cup, next_cup = tree.cup, tree.next_cup
     mine[:], theirs[:] = 0, 0
-    mine[0, : tree.cups[0, side]] = 1 / tree.cups[0, side]
-    theirs[0, : tree.cups[0, 1 - side]] = 1 / tree.cups[0, 1 - side]
+    mine[0], theirs[0] = tree.dealt[side], tree.dealt[1 - side]
     for node in range(tree.first_end):
         my_cups, their_cups = tree.cups[node, side], tree.cups[node, 1 - side]
         weight = 0.0
@@ -101,12 +98,12 @@ def _mix_worth(tree: Layout, policy: Floats, worth: Floats) -> None:
             there, low = np.uint64(tree.target[edge] - tree.trunk), tree.first_slot[edge]
             if tree.kind[node] == 1:
                 for c in range(tree.cups[node, 0]):
-                    for d in range(FACES):
+                    for d in range(worth.shape[2]):
                         worth[here, c, d] += policy[low + d] * worth[there, c, d]
                 continue
             for slot in range(low, tree.first_slot[edge + 1]):
                 share, cup, next_cup = policy[slot], tree.cup[slot], tree.next_cup[slot]
-                for d in range(FACES):
+                for d in range(worth.shape[2]):
                     worth[here, cup, d] += share * worth[there, next_cup, d]
 
 
@@ -139,11 +136,11 @@ def _gather(
                 if side == 0:
                     for c in range(tree.cups[child, 0]):
                         total = 0.0
-                        for d in range(FACES):
+                        for d in range(worth.shape[2]):
                             total += worth[there, c, d] * facing[d]
                         value[child, c] = total
                 else:
-                    for d in range(FACES):
+                    for d in range(worth.shape[2]):
                         total = 0.0
                         for c in range(tree.cups[child, 0]):
                             total -= worth[there, c, d] * facing[c]

@@ -1,8 +1,8 @@
 """A round between two players as everyone sees it, and a strategy for both of them in it.
 
-The players are called sides. Side 1 has one die; side 0 has one or more. A node is a decision in
-the round, and an edge is a move. What is hidden is a pair of cups, so each node has a vector
-over each side's cups, or a matrix over both.
+The players are called sides. Side 0 has as many dice as side 1, or more, and only side 0 can push.
+A node is a decision in the round, and an edge is a move. What is hidden is a pair of cups, so each
+node has a vector over each side's cups, or a matrix over both.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.michigan import Dice, Floats, Move, all_cups
+from dicewise.michigan import FACES, Dice, Floats, Move, all_cups
 
 Integers = NDArray[np.integer[Any]]
 
@@ -47,11 +47,16 @@ class Graph:
     def first_end(self) -> int:
         return len(self.kind) - len(self.payoff)
 
+    @property
+    def other_dice(self) -> int:
+        """Side 1's."""
+        return 1 if self.payoff.shape[2] == len(FACES) else 2
+
     def edges(self, node: int) -> range:
         return range(self.first[node], self.first[node + 1])
 
     def cups(self, node: int, side: int) -> tuple[Dice, ...]:
-        return all_cups(1 if side else int(self.hidden[node])).dice
+        return all_cups(self.other_dice if side else int(self.hidden[node])).dice
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +95,7 @@ class Strategy:
 
     def start(self) -> "Decision":
         """The opener's first decision."""
-        return self._arrive(0, (np.ones(1), all_cups(1).fair), 1.0)
+        return self._arrive(0, (np.ones(1), all_cups(self.graph.other_dice).fair), 1.0)
 
     def _arrive(self, node: int, beliefs: tuple[Floats, Floats], reach: float) -> "Decision":
         if self.graph.kind[node] == ROLL:

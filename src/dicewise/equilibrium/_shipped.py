@@ -1,19 +1,21 @@
-"""Looking up the solved endgames: two players left, with one die against one or two."""
+"""Looking up the solved endgames: two players left, with a few dice between them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
+
 from dicewise.equilibrium._file import (
-    MOST_DICE,
     Contents,
     Summary,
     read_contents,
     read_strategy,
 )
 from dicewise.equilibrium._public_graph import Decision, Strategy
-from dicewise.equilibrium._start import Endgame, endgame_at
-from dicewise.michigan import Challenge, Floats, Move, View
+from dicewise.equilibrium._start import MOST_DICE, Endgame, endgame_at
+from dicewise.michigan import Action, Challenge, Floats, Move, View
 
 SHIPPED = Path(__file__).with_name("_endgames.npz")
 
@@ -59,30 +61,53 @@ def endgame_advice(view: View) -> Advice | None:
     """
     if view.turn != view.seat or not _is_solved(view):
         return None
-    summary, strategy = shipped_round(endgame_at(view))
-    return Advice(view, _decision(view, strategy), summary.exploitability)
+    summary, _ = shipped_round(endgame_at(view))
+    return Advice(view, _decision(view, view.history), summary.exploitability)
 
 
 def endgame_chance(view: View) -> float | None:
-    """The seat's chance of winning at any point of a solved round, or just before one."""
+    """The seat's chance of winning just before a solved round."""
     if not _is_solved(view):
         return None
-    summary, strategy = shipped_round(endgame_at(view))
-    if view.turn is None:
-        return summary.value if view.opener == view.seat else 1 - summary.value
-    decision = _decision(view, strategy)
+    value = shipped_values()[endgame_at(view)]
+    return value if view.opener == view.seat else 1 - value
+
+
+def endgame_worth(view: View, move: Move | None = None) -> Floats | None:
+    """Against each cup of the opponent's, the seat's chance now, or after a move of its own."""
+    if not _is_solved(view):
+        return None
+    decision = _decision(view, view.history)
+    graph, node = decision.strategy.graph, decision.node
     side = decision.side if view.turn == view.seat else 1 - decision.side
-    cups = strategy.graph.cups(decision.node, side)
-    return float(decision.chance_at(decision.node, side)[cups.index(view.cup)])
+    own = graph.cups(node, side).index(view.cup)
+    if move is not None:
+        place = decision.moves.index(Challenge(1 - side) if isinstance(move, Challenge) else move)
+        node = int(graph.target[graph.first[node] + place])
+    worth = decision.strategy.worth(node)
+    # After a push there is one row, for the cup that is yet to be rolled.
+    return np.asarray(1 - worth[:, own] if side else worth[own % len(worth)])
+
+
+def endgame_likelihood(start: View, moves: Sequence[Action]) -> Floats | None:
+    """For each cup, how often it makes the last of a round's bids and passes."""
+    if not _is_solved(start):
+        return None
+    decision = _decision(start, moves[:-1])
+    return np.asarray(decision.probabilities()[decision.moves.index(moves[-1].move)])
+
+
+def shipped_decision(game: Endgame, moves: Iterable[Move]) -> Decision | None:
+    return shipped_round(game)[1].start().after(moves) if game in shipped_values() else None
 
 
 def _is_solved(view: View) -> bool:
     two_left = len(view.seats_in) == 2 and view.seat in view.seats_in
-    return two_left and view.dice_in_play <= MOST_DICE + 1 and endgame_at(view) in shipped_values()
+    return two_left and view.dice_in_play <= MOST_DICE and endgame_at(view) in shipped_values()
 
 
-def _decision(view: View, strategy: Strategy) -> Decision:
-    return strategy.start().after(action.move for action in view.history)
+def _decision(view: View, history: Sequence[Action]) -> Decision:
+    return shipped_round(endgame_at(view))[1].start().after(action.move for action in history)
 
 
 @cache

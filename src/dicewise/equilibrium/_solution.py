@@ -16,7 +16,7 @@ from dicewise.equilibrium._file import (
 from dicewise.equilibrium._grid import Grid, grid_at
 from dicewise.equilibrium._public_graph import Decision, Strategy
 from dicewise.equilibrium._start import Endgame
-from dicewise.michigan import Bid, Move, Pass, Rules, State, parse_move
+from dicewise.michigan import Bid, Move, Pass, Rules, State, parse_move, split_moves
 
 OPENSPIEL = "openspiel"
 
@@ -112,7 +112,7 @@ class Solution:
 def read_moves(after: Moves) -> tuple[Move, ...]:
     """The bids and passes that a user names."""
     if isinstance(after, str):
-        after = [text for text in after.replace(";", ",").split(",") if text.strip()]
+        after = split_moves(after)
     ended = InputError("A challenge or an exact ends the round. Give only bids and passes.")
     try:
         moves = tuple(parse_move(m, State.new()) if isinstance(m, str) else m for m in after)

@@ -8,19 +8,19 @@ from dataclasses import replace
 from dicewise._support.errors import InputError
 from dicewise._support.text import printable, quoted
 from dicewise.agents import ReaderAgent
-from dicewise.equilibrium._file import MOST_DICE, Summary
+from dicewise.equilibrium._file import Summary
 from dicewise.equilibrium._games import Worth, openspiel_graph, round_graph
 from dicewise.equilibrium._public_graph import Strategy
 from dicewise.equilibrium._shipped import shipped_contents, shipped_round, shipped_values
 from dicewise.equilibrium._solution import OPENSPIEL, Solution
 from dicewise.equilibrium._start import Endgame, before_the_deal
 from dicewise.games import referee
-from dicewise.michigan import Game, SeededDice
+from dicewise.michigan import Game, SeededDice, all_cups
 
 LEAST_TARGET = 1e-5
 ITERATIONS, MOST_ITERATIONS = 5_000, 100_000
 # The exploitability to reach unless asked for another, by the number of dice in play.
-_TARGETS = {2: 5e-5, 3: 0.002}
+_TARGETS = {2: 5e-5, 3: 0.002, 4: 0.004}
 
 _PLAYED_GAMES = 400
 
@@ -69,7 +69,7 @@ def solve_round(
     strategy, exploitability = solver.solve(iterations, progress)
     if exploitability > target:
         _log.warning("The iterations ran out before the exploitability fell to %g.", target)
-    chance = float(strategy.worth(0).mean())
+    chance = float(strategy.worth(0)[0] @ all_cups(strategy.graph.other_dice).fair)
     value = 1 - chance if strategy.start().side else chance
     return Summary(game, value, exploitability, solver.iterations), strategy
 
@@ -84,10 +84,10 @@ def shipped_solution(game: Endgame) -> Solution:
 
 
 def _check_size(game: Endgame) -> None:
-    if sum(game.dice) > MOST_DICE + 1:
+    if not game.is_small:
         raise InputError(
             f"{game.dice[0]} dice against {game.dice[1]} is too large to solve. "
-            "The limit is two dice against one."
+            "The limit is three dice in all, or four in a game with no pushes or passes."
         )
 
 
@@ -101,7 +101,7 @@ class _LaterRounds:
 
     def __call__(self, game: Endgame) -> float:
         if game not in self._known:
-            if sum(game.dice) > MOST_DICE + 1:
+            if not game.is_small:
                 _log.warning("Too large to solve, so estimated by play: %s.", printable(str(game)))
                 self._known[game] = _played_out(game)
             else:

@@ -36,6 +36,9 @@ class Solver:
 
     def __init__(self, graph: Graph, target: float) -> None:
         self.iterations, self._target = 0, target
+        # With a fourth die there are far more lines, and each carries less of a weakness.
+        has_four = graph.hidden.max() + graph.other_dice > 3
+        self._least_traffic = target / (250 if has_four else 30)
         struck, trunk = dominated(graph), 1
         if count_decisions(graph) <= _WHOLE_TREE:
             while len(chosen := exits(graph, trunk)):
@@ -97,7 +100,7 @@ class Solver:
             _traffic(tree, np.where(tree.kind[tree.node] == side, answer, average), chosen)
             for side in (0, 1)
         )
-        chosen = chosen[traffic > self._target / 30]
+        chosen = chosen[traffic > self._least_traffic]
         self._graph, edges = grow(self._graph, tree.trunk, chosen)
         slots = spans(tree.first_slot, edges)
         self._tree = grown = lay_out(self._graph, tree.trunk + len(chosen))

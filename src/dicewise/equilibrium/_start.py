@@ -18,6 +18,9 @@ from dicewise.michigan import (
     rules_to_json,
 )
 
+MOST_DICE = 4
+"""The most in a round that can be solved. With pushes or passes, it is one fewer."""
+
 
 @dataclass(frozen=True, slots=True, init=False)
 class Endgame:
@@ -62,6 +65,12 @@ class Endgame:
         }
         for name, value in settings.items():
             object.__setattr__(self, name, value)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is small enough to solve."""
+        is_plain = not self.rules.push and self.rules.passing == "never"
+        return sum(self.dice) < MOST_DICE + is_plain
 
     def __str__(self) -> str:
         opener, responder = self.dice

@@ -37,6 +37,8 @@ class Layout(NamedTuple):
     even: Floats
     """Each slot's probability in a fair roll, or for a player who moves at random."""
     payoff: Floats
+    dealt: Floats
+    """[side, cup]: the chance of each cup at node 0, where side 0's is still empty."""
 
 
 def lay_out(graph: Graph, trunk: int) -> Layout:
@@ -53,7 +55,8 @@ def lay_out(graph: Graph, trunk: int) -> Layout:
 
     node = np.repeat(np.arange(len(graph.kind)), np.diff(graph.first))
     rolls = graph.kind[node] == ROLL
-    dice_of = np.where(graph.kind[node] == 1, 1, graph.hidden[np.where(rolls, graph.target, node)])
+    own = graph.hidden[np.where(rolls, graph.target, node)]
+    dice_of = np.where(graph.kind[node] == 1, graph.other_dice, own)
     open_to = allowed[dice_of, graph.move]
     edge, cup = np.nonzero(open_to)
     choice = node[edge] * width + cup
@@ -63,7 +66,7 @@ def lay_out(graph: Graph, trunk: int) -> Layout:
         trunk=trunk,
         first_end=graph.first_end,
         kind=graph.kind.astype(np.uint8),
-        cups=np.column_stack([counts, np.full_like(counts, len(all_cups(1).dice))]).astype(
+        cups=np.column_stack([counts, np.full_like(counts, graph.payoff.shape[2])]).astype(
             np.uint8
         ),
         first=graph.first.astype(np.uint32),
@@ -75,6 +78,7 @@ def lay_out(graph: Graph, trunk: int) -> Layout:
         edge=edge,
         even=np.where(rolls[edge], chances[dice_of[edge], cup], 1 / np.bincount(choice)[choice]),
         payoff=graph.payoff.astype(np.float64),
+        dealt=np.stack([np.arange(width) == 0, chances[graph.other_dice]]),
     )
 
 

@@ -1,4 +1,5 @@
 from ._cups import (
+    Cups as Cups,
     Floats as Floats,
     all_cups as all_cups,
     at_least as at_least,
@@ -38,7 +39,12 @@ from ._moves import (
     Move as Move,
     Pass as Pass,
 )
-from ._notation import parse_bid as parse_bid, parse_move as parse_move
+from ._notation import (
+    parse_bid as parse_bid,
+    parse_faces as parse_faces,
+    parse_move as parse_move,
+    split_moves as split_moves,
+)
 from ._odds import Odds as Odds, bid_odds as bid_odds
 from ._options import OPTIONS as OPTIONS
 from ._record import (

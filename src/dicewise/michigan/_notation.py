@@ -76,6 +76,36 @@ def parse_move(text: str, table: Table, names: Sequence[str] = ()) -> Move:
     return parse_bid(_OR_HIGHER.sub("", text), table.rules)
 
 
+def split_moves(text: str) -> list[str]:
+    """Several moves, as in "2x3, 3x4", "2x3 3x4" or "Ann: four fives, push 5, 1 then pass"."""
+    moves: list[str] = []
+    text = re.sub(r"[^,;\n:]{0,60}:", "", unicodedata.normalize("NFKC", text))
+    apart = r"[,;\n/>→]|\bthen\b|(?<=\w)\s(?=[0-9]+ ?[x×] ?[0-9]|pass\b)"
+    for part in re.split(apart, text, flags=re.IGNORECASE):
+        words = _words(part)
+        is_push = len(words) > 1 and words[0] in _PUSH
+        is_pushed = len(words) == 1 and words[0].isdigit() and moves and _has_push(moves[-1])
+        if moves and (is_push or is_pushed):
+            moves[-1] += f" {part.strip()}"
+        elif words:
+            moves.append(part.strip())
+    return moves
+
+
+def _has_push(text: str) -> bool:
+    return any(word in _PUSH for word in _words(text)[1:])
+
+
+def parse_faces(text: str, what: str) -> Dice:
+    """Dice as in "44166" or "4, 4, 1". `what` names them in an error."""
+    digits = re.sub(r"[\s,;()\[\]]", "", unicodedata.normalize("NFKC", text))
+    if not re.fullmatch("[1-6]*", digits):
+        raise UnreadableMoveError(
+            f"{what} takes faces from 1 to 6, such as 44166, not {quoted(text)}."
+        )
+    return tuple(map(int, digits))
+
+
 def _calls(rules: Rules) -> list[str]:
     calls = [rules.words.challenge, *["pass"] * (rules.passing != "never")]
     return calls + [rules.exact_word] * (rules.exact != "never")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dicewise._support.errors import IllegalMoveError
 from dicewise.michigan._faces import Dice
-from dicewise.michigan._moves import Bid, Move, all_pushes
+from dicewise.michigan._moves import Bid, Move, Pass, all_pushes
 from dicewise.michigan._odds import Odds, bid_odds
 from dicewise.michigan._refusals import check_move
 from dicewise.michigan._table import Legal, Table
@@ -58,6 +58,12 @@ class View(Table):
         if self.turn not in (None, self.seat):
             raise IllegalMoveError("It is not your turn.")
         check_move(self, self.cup, move)
+
+    def is_bluff(self, move: Move) -> bool:
+        """Whether this is a claim that is likelier false than true, from the player's own dice."""
+        if isinstance(move, Bid):
+            return self.odds(move).true < 0.5
+        return isinstance(move, Pass) and len(set(self.hand)) > 1
 
     def odds(self, bid: Bid) -> Odds:
         """The exact chances of a bid, from the dice alone, after any push that it makes."""

@@ -3,14 +3,14 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 
 from dicewise._support.archive import Arrays, damaged, read_archive, write_archive
 from dicewise._support.errors import InputError
-from dicewise.champion.network import NOTED
+from dicewise.champion.network import NOTED, inherited
 from dicewise.michigan import MICHIGAN
 from dicewise.michigan.batch.compiled import Games
 from dicewise.michigan.batch.position import options_of
@@ -19,7 +19,8 @@ from dicewise.training._plan import Plan
 from dicewise.training._trainer import Progress
 
 FORMAT = 3
-"""In format 2, a game's only options are `pass_again` and `special_rounds`."""
+"""Format 2 numbers its arrays, and has a judge, shaped as the player, in place of the critic. Its
+games' only options are `pass_again` and `special_rounds`."""
 _FORMAT_2_FIELDS = "pass_again", "special_rounds", "special", "notes"
 
 _WHAT = "a checkpoint from dicewise train"
@@ -33,7 +34,7 @@ class Diary(NamedTuple):
 
 def write_checkpoint(path: Path, plan: Plan, diary: Diary, progress: Progress) -> None:
     notes = diary._asdict() | {"plan": asdict(plan), "curves": list(map(asdict, diary.curves))}
-    arrays = {str(n): np.asarray(leaf) for n, leaf in enumerate(jax.tree.leaves(progress))}
+    arrays = {name: np.asarray(leaf) for name, leaf in _by_name(progress).items()}
     write_archive(path, FORMAT, arrays | {"notes": np.array(json.dumps(notes))})
 
 
@@ -44,8 +45,9 @@ def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Ar
         notes = json.loads(str(arrays["notes"]))
         curves = [Mark(**mark) for mark in notes["curves"]]
         diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves)
-        stored = {"guard_rules": MICHIGAN.name} | notes["plan"] | {"seed": diary.seed}
-    except (KeyError, TypeError, ValueError):
+        older = {"guard_rules": MICHIGAN.name, "critic_steps": notes["plan"].get("judge_steps")}
+        stored = older | notes["plan"] | {"seed": diary.seed}
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise damaged(path, _WHAT) from None
     asked = asdict(plan) | {"seed": diary.seed if seed is None else seed}
     for name, value in json.loads(json.dumps(asked)).items():
@@ -59,17 +61,33 @@ def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Ar
 
 def restore(fresh: Progress, arrays: Arrays, path: Path) -> Progress:
     """Stored arrays, in the shape of a run that has not begun."""
-    leaves, shape = jax.tree.flatten(fresh)
+    leaves = _by_name(fresh)
+    if "0" in arrays:
+        try:
+            arrays = _named(arrays, fresh)
+        except (KeyError, IndexError):
+            raise damaged(path, _WHAT) from None
     restored = []
-    for number, leaf in enumerate(leaves):
-        array, like = arrays.get(str(number)), np.asarray(leaf)
-        if array is not None and like.dtype == NOTED:
-            array = _from_format_2(array)
+    for name, leaf in leaves.items():
+        array, like = arrays.get(name), np.asarray(leaf)
         if array is None or (array.shape, array.dtype) != (like.shape, like.dtype):
             raise damaged(path, _WHAT)
         restored.append(int(array) if isinstance(leaf, int) else array.view(like.dtype))
-    progress: Progress = jax.tree.unflatten(shape, restored)
+    progress: Progress = jax.tree.unflatten(jax.tree.structure(fresh), restored)
     return progress
+
+
+def _by_name(progress: Progress) -> dict[str, Any]:
+    leaves = jax.tree.leaves_with_path(progress)
+    return {jax.tree_util.keystr(path, simple=True, separator="/"): leaf for path, leaf in leaves}
+
+
+def _named(numbered: Arrays, fresh: Progress) -> Arrays:
+    """The arrays of format 2, as this format has them."""
+    names = _by_name(fresh._replace(critic=fresh.player))
+    older = {name: numbered[str(number)] for number, name in enumerate(names)}
+    arrays = {n: inherited(older, n, np.shape(leaf)) for n, leaf in _by_name(fresh).items()}
+    return {n: _from_format_2(a) if n.endswith("games") else a for n, a in arrays.items()}
 
 
 def _from_format_2(games: Games) -> Games:

@@ -1,30 +1,22 @@
-"""The compiled steps of self-play: the champion's features and menu, over the batch engine."""
+"""The compiled steps of self-play: slips, and what only training may see."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.champion.guard import KEY_FUNCTIONS, SCOUT_FUNCTIONS, scout_round
+from dicewise.champion.batch import move_for, play_noted
 from dicewise.champion.network import (
     COUNTS,
-    FEATURE_FUNCTIONS,
-    HABIT_FUNCTIONS,
-    MENU_FUNCTIONS,
-    NOTED,
+    FULL_PUSH,
     PER_FACE,
     PUSHES,
     Floats,
     NotedPosition,
-    Sight,
     at_least,
-    bid_for,
-    look,
-    note_round,
     on_show,
     push_for,
     run_start,
     size_up,
 )
-from dicewise.michigan import Rules
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.compiled import (
     Flags,
@@ -34,8 +26,6 @@ from dicewise.michigan.batch.compiled import (
     compiled,
     draw,
     kernel,
-    new_games,
-    play,
     random_move,
     random_push,
 )
@@ -49,16 +39,6 @@ from dicewise.michigan.batch.position import (
     size,
     surplus,
 )
-
-_NETWORK_FUNCTIONS = *MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS
-for _function in (*_NETWORK_FUNCTIONS, *KEY_FUNCTIONS, *SCOUT_FUNCTIONS):
-    compiled(_function)
-
-
-@kernel
-def look_at(games: Games, seats: NDArray[np.int8], sight: Sight) -> None:
-    for row in range(len(games)):
-        look(games[row], np.int64(seats[row]), sight, row)  # type: ignore[arg-type]
 
 
 @kernel
@@ -92,17 +72,6 @@ def lift_cups(games: Games, seats: NDArray[np.int8], truth: Floats) -> None:
                     truth[row, choice] = at_least(game, face, count - sure, size(thrown))
 
 
-@kernel
-def choose(games: Games, rows: Numbers, chances: Floats, choices: Numbers) -> None:
-    """Draw a choice for each of these games."""
-    for n in range(len(rows)):
-        left = (draw(games[rows[n]], 1 << 16) + 0.5) / (1 << 16)
-        for choice in range(chances.shape[1]):
-            if chances[n, choice] > 0 and left > 0:
-                choices[n] = choice
-                left -= chances[n, choice]
-
-
 @compiled
 def slip(game: NotedPosition, move: int) -> tuple[int, int]:
     """A move that the policy may never make, so that the networks learn to answer such moves."""
@@ -115,35 +84,10 @@ def slip(game: NotedPosition, move: int) -> tuple[int, int]:
         for _ in range(game.dice_in_play // kind):
             other = random_move(game)
             move = other if FIRST_BID <= other < move else move
-    return move, random_push(game) if move >= FIRST_BID and (kind == 1 or draw(game, 2)) else 0
-
-
-@compiled
-def play_noted(game: NotedPosition, move: int, push: int) -> bool:
-    """`play`, with notes taken of a showdown. They are wiped once the game is won."""
-    if 0 <= move < PASS or move == EXACT:
-        note_round(game, move != EXACT)
-        scout_round(game, move != EXACT)
-    ended = play(game, move, push)
-    if game.players_in == 1:
-        for note in range(len(game.notes)):
-            game.notes[note] = 0
-    return ended
-
-
-@compiled
-def move_for(game: NotedPosition, choice: int) -> tuple[int, int]:
-    """The batch engine's move and push, for a choice of the menu."""
-    if choice < FIRST_BID:
-        return choice, 0
-    count, face, push = bid_for(game, choice)
-    return FIRST_BID + 6 * (count - 1) + face - 1, push
-
-
-@kernel
-def moves_for(games: Games, choices: Numbers, moves: Numbers) -> None:
-    for row in range(len(games)):
-        moves[row, 0], moves[row, 1] = move_for(games[row], choices[row])
+    if move < FIRST_BID or not (kind == 1 or draw(game, 2)):
+        return move, 0
+    matches = push_for(game, game.cups[game.turn], (move - FIRST_BID) % 6 + 1, FULL_PUSH)
+    return move, matches if matches and draw(game, 2) else random_push(game)
 
 
 @kernel
@@ -176,14 +120,10 @@ def deal_all(games: Games) -> None:
 
 @kernel
 def pick_onlookers(games: Games, seats: NDArray[np.int8]) -> None:
-    """A seat in each game: most often the one that has just moved, and seldom the mover."""
+    """A seat off turn in each game: most often the one that has just moved."""
     for row in range(len(games)):
         game = games[row]
         others, seat = game.players_in - 1, game.turn
-        for _ in range(others if draw(game, 2) else 1 + draw(game, others)):
+        for _ in range(others if draw(game, 4) else 1 + draw(game, others)):
             seat = seat_after(game, seat)
-        seats[row] = seat if draw(game, 4) else game.turn
-
-
-def noted_games(count: int, players: int, dice: int, rules: Rules, seed: int) -> Games:
-    return new_games(count, players, dice, rules, seed, NOTED)
+        seats[row] = seat

@@ -8,7 +8,8 @@ entropy bonus. Its advantage is
 
 where luck is the truth of a claim less the player's belief in it: for the claim being answered,
 and on average for the bids that the policy would make. Luck does not depend on the move chosen,
-so taking it out leaves the gradient as it was, with less noise.
+so taking it out leaves the gradient as it was, with less noise. The critic learns the same result,
+by least squares, from every cup.
 """
 
 import math
@@ -20,23 +21,39 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from dicewise.champion.network import CHOICES, Array, Layers, Sight, forecast, think
+from dicewise.champion.network import (
+    CHOICES,
+    Array,
+    Layers,
+    Revealed,
+    Sight,
+    equity,
+    round_value,
+    think,
+)
 from dicewise.michigan.batch import CHALLENGE, FIRST_BID
 
 _CLIP = 0.2
-_POLICY_WEIGHT, _VALUE_WEIGHT = 2.0, 1.0
+_POLICY_WEIGHT = 2.0
 _BELIEF_WEIGHTS = np.where(np.arange(CHOICES) < FIRST_BID, 0.5, 0.05).astype(np.float32)
 _TINY = 1e-6
-_OUTPUT_LAYERS = ("bids", "calls", "last")
+_OUTPUT_LAYERS = ("bids", "calls", "last", "value")
 
 
-class Lesson(NamedTuple):
-    """Views, and what came of them."""
+class PlayerLesson(NamedTuple):
+    """Views, the choices made from them, and what came of those."""
 
     sight: Sight
     truth: Array
     choice: Array
     chance: Array
+    result: Array
+    entropy: float
+
+
+class CriticLesson(NamedTuple):
+    sight: Sight
+    cups: Revealed
     result: Array
     weight: Array
 
@@ -76,10 +93,7 @@ def new_learner(layers: Layers) -> Learner:
     return Learner(layers, layers, _optimiser(0.0).init(layers))
 
 
-def _thinker_loss(
-    layers: Layers, lesson: Lesson, entropy: Array | None = None
-) -> tuple[Array, dict[str, Array]]:
-    """With an `entropy` bonus, the player's loss. Without, the judge's, which makes no moves."""
+def _player_loss(layers: Layers, lesson: PlayerLesson) -> tuple[Array, dict[str, Array]]:
     thought = think(layers, lesson.sight, jnp)
     belief, truth = thought.belief, lesson.truth
     surprise = -truth * jnp.log(belief + _TINY) - (1 - truth) * jnp.log(1 - belief + _TINY)
@@ -87,36 +101,42 @@ def _thinker_loss(
 
     logs = jax.nn.log_softmax(thought.logits)
     policy, errors = jnp.exp(logs), (truth - belief) * lesson.sight.legal
-    bid_luck = (policy * errors)[:, FIRST_BID:].sum(1) * (entropy is not None)
+    bid_luck = (policy * errors)[:, FIRST_BID:].sum(1)
     luck = jax.lax.stop_gradient(jnp.stack([errors[:, CHALLENGE], bid_luck], axis=1))
     advantage = lesson.result - thought.value - (thought.luck_weights * luck).sum(1)
-    loss = _VALUE_WEIGHT * advantage**2 + belief_loss
-    figures = {"value_loss": advantage**2, "belief_loss": belief_loss}
-    if entropy is not None:
-        figures["entropy"] = -(policy * logs).sum(1)
-        ratio = (policy * jax.nn.one_hot(lesson.choice, CHOICES)).sum(1) / lesson.chance
-        gain = jax.lax.stop_gradient(advantage)
-        gain = jnp.minimum(ratio * gain, jnp.clip(ratio, 1 - _CLIP, 1 + _CLIP) * gain)
-        gain += entropy * figures["entropy"]
-        loss -= _POLICY_WEIGHT * gain
-    return (lesson.weight * loss).mean(), {name: v.mean() for name, v in figures.items()}
+    entropy = -(policy * logs).sum(1)
+    ratio = (policy * jax.nn.one_hot(lesson.choice, CHOICES)).sum(1) / lesson.chance
+    gain = jax.lax.stop_gradient(advantage)
+    gain = jnp.minimum(ratio * gain, jnp.clip(ratio, 1 - _CLIP, 1 + _CLIP) * gain)
+    loss = advantage**2 + belief_loss - _POLICY_WEIGHT * (gain + lesson.entropy * entropy)
+    figures = {"value_loss": advantage**2, "belief_loss": belief_loss, "entropy": entropy}
+    return loss.mean(), {name: figure.mean() for name, figure in figures.items()}
 
 
-def _forecaster_loss(
-    layers: Layers, seats: Array, after: Array, weight: Array
-) -> tuple[Array, dict[str, Array]]:
-    """Each forecast learns from the one a round later, and each stake from the change."""
-    chances, stakes = forecast(layers, seats, jnp)
+def _critic_loss(layers: Layers, lesson: CriticLesson) -> tuple[Array, dict[str, Array]]:
+    errors = round_value(layers, lesson.sight, lesson.cups, jnp) - lesson.result
+    loss = (lesson.weight * errors**2).sum() / lesson.weight.sum()
+    return loss, {"value_loss": loss}
+
+
+def _equity_loss(layers: Layers, lesson: tuple[Array, ...]) -> tuple[Array, dict[str, Array]]:
+    """Each chance learns from the one a round later, and each stake from the change."""
+    seats, after, weight = lesson
+    chances, stakes = equity(layers, seats, jnp)
     change = jax.lax.stop_gradient(jnp.abs(after - chances))
     stake_loss = (change / stakes + jnp.log(stakes)) * (seats[..., 0] > 0)
     loss = -after * jnp.log(chances + _TINY) + 0.02 * stake_loss
     return (weight * loss.sum(1)).mean(), {}
 
 
-def _stepper(loss: Callable[..., Any]) -> Callable[..., tuple[Learner, dict[str, Array]]]:
+Teach = Callable[[Learner, float, float, Any], tuple[Learner, dict[str, Array]]]
+"""One step on a lesson, at a learning rate, with the step's share in the running mean."""
+
+
+def _stepper(loss: Callable[..., Any]) -> Teach:
     @jax.jit
-    def step(learner: Learner, rate: Array, blend: Array, *data: Any) -> tuple[Learner, Any]:
-        slopes, figures = jax.grad(loss, has_aux=True)(learner.layers, *data)
+    def step(learner: Learner, rate: Array, blend: Array, lesson: Any) -> tuple[Learner, Any]:
+        slopes, figures = jax.grad(loss, has_aux=True)(learner.layers, lesson)
         changes, optimiser = _optimiser(rate).update(slopes, learner.optimiser, learner.layers)
         layers = optax.apply_updates(learner.layers, changes)
         average = optax.incremental_update(layers, learner.average, blend)
@@ -125,8 +145,9 @@ def _stepper(loss: Callable[..., Any]) -> Callable[..., tuple[Learner, dict[str,
     return step
 
 
-teach_thinker = _stepper(_thinker_loss)
-teach_forecaster = _stepper(_forecaster_loss)
+teach_player = _stepper(_player_loss)
+teach_critic = _stepper(_critic_loss)
+teach_equity = _stepper(_equity_loss)
 
 
 def to_numpy(layers: Layers) -> Layers:

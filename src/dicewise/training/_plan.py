@@ -17,8 +17,8 @@ class Plan:
 
     steps: int = 10_000_000
     """Decisions for the player to learn from."""
-    judge_steps: int = 1_000_000
-    """Decisions for the judge to learn from, once the player is finished."""
+    critic_steps: int = 1_000_000
+    """Decisions for the critic to learn from, once the player is finished."""
     guard_steps: int = 0
     """Decisions for a new guard to learn from. With none, self-play keeps that of `start`."""
     guard_rules: str = "michigan"
@@ -37,7 +37,7 @@ class Plan:
     """Games in play at once. The networks learn after each has played one round."""
 
     def __post_init__(self) -> None:
-        for name in ("steps", "judge_steps", "guard_steps"):
+        for name in ("steps", "critic_steps", "guard_steps"):
             if getattr(self, name) < 0:
                 raise InputError(f"The number of {name.replace('_', ' ')} cannot be negative.")
         for name in ("learning_rate", "entropy"):

@@ -117,9 +117,9 @@ def train(
             save()
             saved = time.monotonic()
         if progress:
-            done = min(now.steps, plan.steps) + min(now.judge_steps, plan.judge_steps)
+            done = min(now.steps, plan.steps) + min(now.critic_steps, plan.critic_steps)
             done += min(now.guard_steps, plan.guard_steps) // _GUARD_SPEED
-            progress(done, plan.steps + plan.judge_steps + plan.guard_steps // _GUARD_SPEED)
+            progress(done, plan.steps + plan.critic_steps + plan.guard_steps // _GUARD_SPEED)
     run = save()
     save_figure(run.chart(), folder / "curves.png")
     return run

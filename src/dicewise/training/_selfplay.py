@@ -1,6 +1,6 @@
 """Playing rounds and games on the batch engine, with policies that choose from the menu."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,32 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise._support.seeds import derive_seed
+from dicewise.champion import Weights
+from dicewise.champion.batch import BatchChampion, choose, in_parts, noted_games
 from dicewise.champion.network import (
     CHOICES,
     SEAT_FEATURES,
     Floats,
     Layers,
     Sight,
-    blank_sight,
     mix,
     softmax,
     think,
 )
-from dicewise.michigan import MAX_PLAYERS, MICHIGAN, MICHIGAN_FULL
-from dicewise.michigan.batch.compiled import Flags, Games, Numbers, start_games
-from dicewise.michigan.batch.position import NOBODY, options_of
+from dicewise.michigan import MAX_PLAYERS, MICHIGAN
+from dicewise.michigan.batch.compiled import Flags, Games, Numbers
+from dicewise.michigan.batch.position import NOBODY, take
 from dicewise.training import _kernels
-from dicewise.training._kernels import noted_games
 from dicewise.training._sparring import odds_style, random_styles
 
 Policy = Callable[[Sight, Games], tuple[Floats, Floats | float]]
 """For each game, the chance of each choice of the menu, and the value if the policy learns."""
-
-# The share of the tables with each number of players, and with each number of starting dice.
-_PLAYERS = {2: 0.82, 3: 0.03, 4: 0.11, 5: 0.01, 6: 0.01, 7: 0.005, 8: 0.005, 9: 0.005, 10: 0.005}
-_DICE = {1: 0.01, 2: 0.02, 3: 0.03, 4: 0.03, 5: 0.85, 6: 0.06}
-_FULL_RULES = 0.2
-_ROWS_IN_CACHE = 384
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +43,8 @@ class Decisions:
     slipped: Flags
     """Whether a random move was played in place of the choice."""
     value: Floats
-    moves_left: Numbers
-    """How many decisions, this one included, were still to come in the round."""
-    clean: Flags
-    """Whether none of those slipped."""
+    weight: Floats
+    """Zero if this move or a later one slipped. The rest count as all would have without slips."""
 
 
 class Rivals(NamedTuple):
@@ -93,40 +85,21 @@ def finished_policy(layers: Layers) -> Policy:
     return lambda sight, _: (mix(layers, sight), 0.0)
 
 
+def champion_policy(weights: Weights, daring: float | None = None) -> Policy:
+    """The whole champion, but for its solved rounds."""
+    champion = BatchChampion(weights, daring)
+    return lambda sight, games: (champion.chances(sight, games), 0.0)
+
+
 def odds_policy(sight: Sight, games: Games) -> tuple[Floats, float]:
     return odds_style().chances(sight, np.zeros(len(games), np.int64)), 0.0
 
 
-def mixed_tables(count: int, seed: int) -> Games:
-    """Games of every size under both rule sets, most of them of the usual kinds."""
-    rng = np.random.default_rng(derive_seed(seed, "tables"))
-    games = noted_games(count, 2, 5, MICHIGAN, derive_seed(seed, "dice"))
-    for field, shares in (("players", _PLAYERS), ("starting_dice", _DICE)):
-        games[field] = rng.choice(list(shares), count, p=list(shares.values()))
-    full = rng.random(count) < _FULL_RULES
-    for field, choice in options_of(MICHIGAN_FULL).items():
-        games[field][full] = choice
-    games["dice"] = 0
-    start_games(games)
-    return games
-
-
-def sight_of(games: Games, seats: NDArray[np.int8]) -> Sight:
-    sight = blank_sight(len(games))
-    _kernels.look_at(games, np.ascontiguousarray(seats), sight)
-    return sight
-
-
 def standings(games: Games) -> Floats:
-    """The forecaster's input."""
+    """What the critic is shown between rounds."""
     seats = np.zeros((len(games), MAX_PLAYERS, SEAT_FEATURES), np.float32)
     _kernels.size_up_all(games, seats)
     return seats
-
-
-def take(games: Games, rows: Numbers) -> Games:
-    """A copy of these games. NumPy copies records field by field, but bytes all at once."""
-    return games.view(np.uint8).reshape(len(games), -1)[rows].view(games.dtype)[:, 0]
 
 
 def play_round(
@@ -134,9 +107,13 @@ def play_round(
     policy: Policy,
     rivals: Rivals | None = None,
     *,
-    slip: Callable[[int], Flags] = lambda count: np.zeros(count, np.bool_),
+    slips: float = 0,
+    rng: np.random.Generator | None = None,
 ) -> Decisions:
-    """Play each game to the end of its round, with `policy` in every seat that has no rival."""
+    """Play each game to the end of its round, with `policy` in every seat that has no rival.
+
+    `slips` is the share of the moves that `rng` picks to be replaced by random ones.
+    """
     parts: list[Sequence[NDArray[np.generic]]] = []
     rows = np.arange(len(games))
     while len(rows):
@@ -145,14 +122,14 @@ def play_round(
         value = np.empty(len(rows), np.float32)
         turn = position["turn"]
         rival = rivals.seats[rows, turn] if rivals else np.full(len(rows), NOBODY)
-        for some, sight, seen in _sights(position, np.flatnonzero(rival == NOBODY)):
+        for some, sight, seen in in_parts(position, np.flatnonzero(rival == NOBODY)):
             chances[some], value[some] = policy(sight, seen)
-        for some, sight, seen in _sights(position, np.flatnonzero(rival != NOBODY)):
+        for some, sight, seen in in_parts(position, np.flatnonzero(rival != NOBODY)):
             assert rivals is not None
             chances[some], value[some] = rivals.chances(sight, seen, rival[some]), 0
-        choice, slipped = np.empty_like(rows), slip(len(rows))
-        ended = np.empty_like(slipped)
-        _kernels.choose(games, rows, chances, choice)
+        slipped = rng.random(len(rows)) < slips if rng else np.zeros(len(rows), np.bool_)
+        choice, ended = np.empty_like(rows), np.empty_like(slipped)
+        choose(games, rows, chances, choice)
         _kernels.make_choices(games, rows, choice, slipped, ended)
         chance = chances[np.arange(len(rows)), choice]
         parts.append((rows, position.view(np.uint8), choice, chance, slipped, value))
@@ -163,15 +140,8 @@ def play_round(
     last_slip = np.full(len(games), -1)
     np.maximum.at(last_slip, game[slipped], number[slipped])
     moves_left = np.bincount(game)[game] - number
-    clean = number > last_slip[game]
-    return Decisions(game, position, choice, chance, slipped, value, moves_left, clean)
-
-
-def _sights(games: Games, rows: Numbers) -> Iterator[tuple[Numbers, Sight, Games]]:
-    for start in range(0, len(rows), _ROWS_IN_CACHE):
-        some = rows[start : start + _ROWS_IN_CACHE]
-        position = take(games, some)
-        yield some, sight_of(position, position["turn"]), position
+    weight = ((number > last_slip[game]) / (1 - slips) ** moves_left).astype(np.float32)
+    return Decisions(game, position, choice, chance, slipped, value, weight)
 
 
 def play_out(games: Games, first: Policy, others: Policy | None = None) -> Numbers:

@@ -7,19 +7,20 @@ import numpy as np
 
 from dicewise._support.files import StrPath, check_writable
 from dicewise._support.seeds import derive_seed
+from dicewise.champion.batch import noted_games
 from dicewise.equilibrium import (
     MOST_DICE,
     Contents,
     Endgame,
     Measured,
-    Strategy,
-    Summary,
+    shipped_contents,
+    shipped_round,
     solve,
     solve_round,
     write_rounds,
 )
-from dicewise.michigan import MAX_DICE, MICHIGAN, MICHIGAN_FULL
-from dicewise.training._kernels import deal_all, noted_games
+from dicewise.michigan import MAX_DICE, RULE_SETS
+from dicewise.training._kernels import deal_all
 from dicewise.training._selfplay import Policy, play_out
 
 __all__ = ["Endgame", "build_endgames", "self_play", "small_games", "solve"]
@@ -27,21 +28,20 @@ __all__ = ["Endgame", "build_endgames", "self_play", "small_games", "solve"]
 
 def small_games() -> list[Endgame]:
     """Every different round that is small enough to solve."""
-    counts, flags = range(1, MOST_DICE + 1), (False, True)
+    counts, flags = range(1, MOST_DICE), (False, True)
     games = (
         Endgame(dice=dice, exact=exact, starting_dice=start, rules=rules)
         for dice in product(counts, counts)
         for start in range(MAX_DICE, max(dice) - 1, -1)
         for exact in product(flags, flags)
-        for rules in (MICHIGAN, MICHIGAN_FULL)
-        if sum(dice) <= MOST_DICE + 1
+        for rules in RULE_SETS.values()
     )
-    return list(dict.fromkeys(games))
+    return [game for game in dict.fromkeys(games) if game.is_small]
 
 
 def _target(game: Endgame) -> float | None:
     """To keep the package small, rounds of three dice get less care under unusual rules."""
-    usual = game == Endgame(dice=game.dice, exact=game.exact)
+    usual = not game.rules.push or game == Endgame(dice=game.dice, exact=game.exact)
     return None if usual or game.dice == (1, 1) else 0.004
 
 
@@ -58,12 +58,16 @@ def build_endgames(
     path: StrPath,
     measure: Callable[[Endgame], Measured],
     progress: Callable[[float, float], None] = lambda done, total: None,
+    keep: Callable[[Endgame], bool] = lambda game: False,
 ) -> Contents:
-    """Solve every small game, each after those that it leads on to, and write them all."""
+    """Solve every small game, each after those that it leads on to, and write them all.
+
+    Those to `keep` are copied from the package.
+    """
     check_writable(path)
     games = small_games()
-    solved: dict[Endgame, tuple[Summary, Strategy]] = {}
-    measured: dict[Endgame, Measured] = {}
+    solved = {game: shipped_round(game) for game in games if keep(game)}
+    measured = {game: tally for game, tally in shipped_contents().measured.items() if keep(game)}
 
     # This ends, because each round costs a die or an exact, and a die is won only with an exact.
     def worth(game: Endgame) -> float:

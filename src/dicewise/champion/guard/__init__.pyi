@@ -19,6 +19,7 @@ from ._tables import (
     MOST_ROWS as MOST_ROWS,
     STEP as STEP,
     Tables as Tables,
+    by_choice as by_choice,
     chances_of as chances_of,
     guarded_logits as guarded_logits,
     within_reach as within_reach,

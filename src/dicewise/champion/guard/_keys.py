@@ -15,6 +15,7 @@ from dicewise.champion.network._habits import bid_before
 from dicewise.champion.network._menu import on_show
 from dicewise.champion.network._notes import NotedPosition
 from dicewise.michigan.batch.position import (
+    NO_PASS,
     PASS_AGAIN,
     all_alike,
     count_to_beat,
@@ -44,6 +45,13 @@ def clip(number: int, low: int, high: int) -> int:
 
 def find_keys(game: NotedPosition, keys: Keys) -> None:
     """Fill in a row of keys for each group."""
+    if game.wild_ones or game.push or game.passing != NO_PASS:
+        _general_keys(game, keys)
+    else:
+        _pub_keys(game, keys)
+
+
+def _general_keys(game: NotedPosition, keys: Keys) -> None:
     me, other = game.turn, seat_after(game, game.turn)
     cup, shown = game.cups[me], on_show(game)
     cups = blend(0, 1, game.hidden[me], game.hidden[other])
@@ -52,11 +60,9 @@ def find_keys(game: NotedPosition, keys: Keys) -> None:
     exacts = 2 * has(game.exact_used, me) + has(game.exact_used, other)
     passes = 2 * has(game.passed, me) + has(game.passed, other)
     full = 2 * (game.dice[me] == game.starting_dice) + (game.dice[other] == game.starting_dice)
-    just_passed = line = 0
-    for back in range(min(game.moves, 3)):
-        place = logged(game, back)
-        just_passed += (back < 2 and game.log_face[place] == 0) * (back + 1)
-        line = blend(line, 2, game.log_count[place], game.log_face[place], game.log_push[place])
+    just_passed, line = 0, _last_moves(game)
+    for back in range(min(game.moves, 2)):
+        just_passed += (game.log_face[logged(game, back)] == 0) * (back + 1)
     standing = max(game.face, 1)
     kind = min(game.face, 2)
     owed = clip(game.count - matching(game, shown, standing), -1, 9)
@@ -116,6 +122,72 @@ def find_keys(game: NotedPosition, keys: Keys) -> None:
     out[9] = blend(base, 8, old_need, min(old_face, 2), old_face == game.face, they_spoke > 0)
 
 
+def _pub_keys(game: NotedPosition, keys: Keys) -> None:
+    """With no wilds, pushes or passes, half of those keys say nothing. These look closer."""
+    me, other = game.turn, seat_after(game, game.turn)
+    cup, line, standing = game.cups[me], _last_moves(game), max(game.face, 1)
+    cups = blend(0, 1, game.dice[me], game.dice[other])
+    our_bids, our_last, we_spoke = _live_bids(game, me)
+    their_bids, their_last, they_spoke = _live_bids(game, other)
+    backing = showing(cup, standing) if game.count else 0
+    said, agreed = showing(their_last, standing), showing(our_last, standing)
+    their_faces = our_faces = their_best = our_best = best = whole = 0
+    for face in range(1, 7):
+        held = showing(cup, face)
+        best, whole = max(best, held), blend(whole, 2, held)
+        if showing(their_bids, face) and face != game.face:
+            their_faces, their_best = their_faces + 1, max(their_best, held)
+        if showing(our_bids, face):
+            our_faces, our_best = our_faces + 1, max(our_best, held)
+    easiest = 9
+
+    for face in range(1, 7):
+        lowest, held = count_to_beat(game, game.count, game.face, face), showing(cup, face)
+        easiest = min(easiest, max(lowest - held, -1))
+        above = below = 0
+        for other_face in range(1, 7):
+            above = max(above, showing(cup, other_face) * (other_face > face))
+            below = max(below, showing(cup, other_face) * (other_face < face))
+        theirs, ours = showing(their_last, face), showing(our_last, face)
+        side = (face > game.face) + 2 * (face == game.face)
+        base, out = blend(cups, 3, lowest, held), keys[face]
+        out[0] = blend(base, 1, side, game.moves == 0, best)
+        heard = blend(base, 2, showing(their_bids, face), showing(our_bids, face), side)
+        out[1] = blend(heard, they_spoke, we_spoke)
+        out[2] = blend(base, 3, theirs, game.count, backing, they_spoke)
+        out[3] = blend(base, 4, face, game.face)
+        out[4] = blend(base, 5, theirs, ours, side)
+        out[5] = blend(base ^ line, 6, face)
+        out[6] = blend(base, 7, above, below, face, they_spoke > 0)
+        out[7] = blend(base, 8, said, agreed, backing, side)
+        elsewhere = blend(blend(base, 9, their_faces, their_best), our_faces, our_best, side)
+        out[8] = elsewhere if game.moves else blend(cups ^ whole, 10, face)
+        out[9] = blend(blend(game.dice[other], 11, lowest - held, theirs, ours), side, face)
+
+    base, out = blend(cups, 4, game.count, backing), keys[0]
+    old_count, old_face = bid_before(game, 0)
+    out[0] = blend(base, 1)
+    out[1] = blend(base, 2, said, agreed)
+    out[2] = blend(blend(game.dice[other], 3, game.count - backing), said, agreed, game.face)
+    out[3] = blend(base, 4, easiest, said)
+    out[4] = blend(base ^ line, 5)
+    heard = blend(base, 6, showing(their_bids, standing), showing(our_bids, standing))
+    out[5] = blend(heard, they_spoke, we_spoke)
+    out[6] = blend(base, 7, easiest, game.face, we_spoke)
+    out[7] = blend(base, 8, their_faces, their_best, our_faces, said)
+    out[8] = blend(base, 9, best, game.face, agreed > 0)
+    out[9] = blend(base, 10, old_count, old_face == game.face, old_face > game.face, they_spoke)
+
+
+def _last_moves(game: NotedPosition) -> int:
+    """A key for the last three."""
+    line = 0
+    for back in range(min(game.moves, 3)):
+        place = logged(game, back)
+        line = blend(line, 2, game.log_count[place], game.log_face[place], game.log_push[place])
+    return line
+
+
 def add_reputation(game: NotedPosition, keys: Keys) -> None:
     """An exploiter's last angle is how plain it has looked, so that it can pose and then turn."""
     for group in range(GROUPS):
@@ -161,4 +233,7 @@ def _pass_look(game: NotedPosition, seat: int) -> int:
     return 0 if game.pushed[seat] == 0 else 1 if all_alike(game.pushed[seat]) else 2
 
 
-KEY_FUNCTIONS = blend, clip, find_keys, add_reputation, _live_bids, _strongest_besides, _pass_look
+KEY_FUNCTIONS = (
+    blend, clip, find_keys, _general_keys, _pub_keys, _last_moves, add_reputation, _live_bids,
+    _strongest_besides, _pass_look,
+)  # fmt: skip

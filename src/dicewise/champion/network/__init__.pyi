@@ -1,3 +1,10 @@
+from ._critic import (
+    equity as equity,
+    equity_shapes as equity_shapes,
+    inherited as inherited,
+    round_value as round_value,
+    round_value_shapes as round_value_shapes,
+)
 from ._features import (
     FEATURE_FUNCTIONS as FEATURE_FUNCTIONS,
     IS_STANDING as IS_STANDING,
@@ -13,6 +20,7 @@ from ._habits import HABIT_FUNCTIONS as HABIT_FUNCTIONS, note_round as note_roun
 from ._menu import (
     CHOICES as CHOICES,
     COUNTS as COUNTS,
+    FULL_PUSH as FULL_PUSH,
     MENU_FUNCTIONS as MENU_FUNCTIONS,
     NO_PUSH as NO_PUSH,
     PER_FACE as PER_FACE,
@@ -27,11 +35,11 @@ from ._menu import (
 from ._network import (
     Array as Array,
     Layers as Layers,
-    forecast as forecast,
-    forecaster_shapes as forecaster_shapes,
+    Shapes as Shapes,
     mix as mix,
     softmax as softmax,
     think as think,
     thinker_shapes as thinker_shapes,
 )
 from ._notes import NOTED as NOTED, NotedPosition as NotedPosition
+from ._reveal import Revealed as Revealed, reveal as reveal

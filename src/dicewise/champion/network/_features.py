@@ -21,6 +21,8 @@ from dicewise.champion.network._menu import (
     run_start,
 )
 from dicewise.champion.network._notes import NotedPosition
+from dicewise.champion.network._options import OPTION_FEATURES, describe_options
+from dicewise.michigan import Cups
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.position import (
     LOG,
@@ -32,6 +34,7 @@ from dicewise.michigan.batch.position import (
     can_pass,
     count_of,
     count_to_beat,
+    faces_of,
     has,
     logged,
     lowest_counts,
@@ -39,11 +42,14 @@ from dicewise.michigan.batch.position import (
     seat_after,
     showing,
     size,
+    tally_of,
 )
 
 Floats = NDArray[np.float32]
 
-FACE_FEATURES, TABLE_FEATURES, SEAT_FEATURES = 64, 80 + 2 * HABIT_FEATURES, 24
+_HABITS = 80
+FACE_FEATURES, SEAT_FEATURES = 64, 24 + OPTION_FEATURES
+TABLE_FEATURES = _HABITS + 2 * HABIT_FEATURES + OPTION_FEATURES
 IS_STANDING = 0
 """The face feature that marks the face of the standing bid."""
 
@@ -80,16 +86,57 @@ def blank_sight(rows: int) -> Sight:
 
 def look(game: NotedPosition, me: int, sight: Sight, row: int) -> None:
     """Fill a blank row with what a seat sees. `legal` means something only on its turn."""
-    before = after = seat_after(game, me)
-    while seat_after(game, before) != me:
-        before = seat_after(game, before)
+    before, after = _seat_before(game, me), seat_after(game, me)
     faces, odds, legal = sight.faces[row], sight.odds[row], sight.legal[row]
     _weigh_calls(game, me, odds, legal)
-    _weigh_bids(game, me, faces, odds, legal)
+    for face in range(1, 7):
+        _weigh_face(game, game.cups[me], face, faces[face - 1], odds, legal)
     _recall_bids(game, me, before, after, faces)
     _survey_table(game, me, before, after, odds, sight.table[row])
-    describe_habits(game, before, sight.table[row], TABLE_FEATURES - 2 * HABIT_FEATURES)
-    describe_habits(game, after, sight.table[row], TABLE_FEATURES - HABIT_FEATURES)
+    describe_habits(game, before, sight.table[row], _HABITS)
+    describe_habits(game, after, sight.table[row], _HABITS + HABIT_FEATURES)
+    describe_options(game, sight.table[row])
+
+
+def sight_from(game: NotedPosition, seat: int) -> Sight:
+    sight = blank_sight(1)
+    look(game, seat, sight, 0)
+    return sight
+
+
+def sight_with_each(game: NotedPosition, cups: Cups) -> Sight:
+    """A row for each cup that the mover may hold. A feature is worked out once for like cups."""
+    me, game = game.turn, game.copy()
+    sight = Sight._make(np.repeat(part, len(cups.dice), 0) for part in sight_from(game, me))
+    counts = cups.matching(wild=False)
+
+    def one_of_each(kinds: NDArray[np.int64]) -> tuple[list[int], NDArray[np.intp], Sight]:
+        _, first, places = np.unique(kinds, return_index=True, return_inverse=True)
+        return [tally_of(cups.dice[n]) for n in first], places, blank_sight(len(first))
+
+    for face in range(1, 7):
+        tallies, places, some = one_of_each(8 * counts[face - 1] + game.wild * counts[0])
+        for row, cup in enumerate(tallies):
+            _weigh_face(game, cup, face, some.faces[row, 0], some.odds[row], some.legal[row])
+        bids = slice(FIRST_BID + (face - 1) * PER_FACE, FIRST_BID + face * PER_FACE)
+        sight.faces[:, face - 1, :_ROLES] = some.faces[places, 0, :_ROLES]
+        sight.odds[:, bids], sight.legal[:, bids] = (part[places, bids] for part in some[2:])
+    backing = cups.matching(bool(game.wild))[game.face - 1]
+    tallies, places, some = one_of_each(2 * backing + cups.alike(faces_of(game.pushed[me])))
+    before, after = _seat_before(game, me), seat_after(game, me)
+    for row, game.cups[me] in enumerate(tallies):
+        _weigh_calls(game, me, some.odds[row], some.legal[row])
+        _survey_table(game, me, before, after, some.odds[row], some.table[row])
+    sight.odds[:, :FIRST_BID] = some.odds[places, :FIRST_BID]
+    sight.table[:, :_HABITS] = some.table[places, :_HABITS]
+    return sight
+
+
+def _seat_before(game: NotedPosition, seat: int) -> int:
+    before = seat
+    while seat_after(game, before) != seat:
+        before = seat_after(game, before)
+    return before
 
 
 def claims_by_others(sight: Sight) -> Floats:
@@ -122,40 +169,35 @@ def _pass_odds(game: NotedPosition, me: int, seat: int) -> float:
     return float(all_alike(known) / 6**unknown)
 
 
-def _weigh_bids(
-    game: NotedPosition, me: int, faces: Floats, odds: Floats, legal: NDArray[np.bool_]
+def _weigh_face(
+    game: NotedPosition, cup: int, face: int, out: Floats, odds: Floats, legal: NDArray[np.bool_]
 ) -> None:
-    shown, cup = on_show(game), game.cups[me]
+    shown = on_show(game)
     hidden = game.dice_in_play - size(shown)
-    for face in range(1, 7):
-        out = faces[face - 1]
-        lowest, start = (
-            count_to_beat(game, game.count, game.face, face),
-            run_start(game, shown, face),
-        )
-        public, mine = matching(game, shown, face), matching(game, cup, face)
-        allowed = count_of(lowest_counts(game), face) == lowest
-        out[IS_STANDING], out[1], out[2] = face == game.face, face == 1, (face - 3.5) / 2.5
-        out[3], out[4], out[5] = face > game.face, mine / 3, showing(cup, face) / 3
-        out[6], out[7] = min(public, 9) / 3, min(start - lowest - 1, 3) / 3
-        out[8] = min(max(lowest - public - mine, -2), 9) / 3
-        out[9] = min(max(lowest - public, -2), 9) / 3
-        for n in range(4):
-            out[10 + n] = mine > n
-        for n in range(3):
-            out[14 + n] = lowest - public - mine <= n
-            out[17 + n] = at_least(game, face, (start + n - 1 if n else lowest) - public, hidden)
-        for kind in range(PUSHES):
-            push = push_for(game, cup, face, kind)
-            if kind and not push:
-                continue
-            kept = push if kind else cup
-            sure, unseen = public + matching(game, kept, face), hidden - size(kept)
-            for step in range(COUNTS):
-                count, at = start + step - 1 if step else lowest, step * PUSHES + kind
-                choice = FIRST_BID + (face - 1) * PER_FACE + at
-                odds[choice] = out[_ODDS + at] = at_least(game, face, count - sure, unseen)
-                legal[choice] = allowed and count <= game.dice_in_play
+    lowest, start = count_to_beat(game, game.count, game.face, face), run_start(game, shown, face)
+    public, mine = matching(game, shown, face), matching(game, cup, face)
+    allowed = count_of(lowest_counts(game), face) == lowest
+    out[IS_STANDING], out[1], out[2] = face == game.face, face == 1, (face - 3.5) / 2.5
+    out[3], out[4], out[5] = face > game.face, mine / 3, showing(cup, face) / 3
+    out[6], out[7] = min(public, 9) / 3, min(start - lowest - 1, 3) / 3
+    out[8] = min(max(lowest - public - mine, -2), 9) / 3
+    out[9] = min(max(lowest - public, -2), 9) / 3
+    for n in range(4):
+        out[10 + n] = mine > n
+    for n in range(3):
+        out[14 + n] = lowest - public - mine <= n
+        out[17 + n] = at_least(game, face, (start + n - 1 if n else lowest) - public, hidden)
+    for kind in range(PUSHES):
+        push = push_for(game, cup, face, kind)
+        if kind and not push:
+            continue
+        kept = push if kind else cup
+        sure, unseen = public + matching(game, kept, face), hidden - size(kept)
+        for step in range(COUNTS):
+            count, at = start + step - 1 if step else lowest, step * PUSHES + kind
+            choice = FIRST_BID + (face - 1) * PER_FACE + at
+            odds[choice] = out[_ODDS + at] = at_least(game, face, count - sure, unseen)
+            legal[choice] = allowed and count <= game.dice_in_play
 
 
 def _role(seat: int, me: int, before: int, after: int) -> int:
@@ -234,9 +276,7 @@ def _survey_table(
 
 def size_up(game: NotedPosition, seats: Floats) -> None:
     """Fill a blank row for each seat still in, with what is public between two rounds."""
-    seat, before = game.turn, game.turn
-    while seat_after(game, before) != seat:
-        before = seat_after(game, before)
+    seat, before = game.turn, _seat_before(game, game.turn)
     for place in range(game.players_in):
         out, after = seats[seat], seat_after(game, seat)
         out[0], out[1] = game.dice[seat] / 3, 2 * game.dice[seat] / game.dice_in_play
@@ -249,9 +289,11 @@ def size_up(game: NotedPosition, seats: Floats) -> None:
             out[15 + 3 * n] = 2 / (1 + game.dice[other])
             out[16 + 3 * n] = has(game.exact_used, other)
             out[17 + 3 * n] = game.dice[other] < game.starting_dice
+        describe_options(game, out)
         seat, before = after, seat
 
 
 FEATURE_FUNCTIONS = (
-    look, _weigh_calls, _pass_odds, _weigh_bids, _role, _recall_bids, _survey_table, size_up,
+    look, _weigh_calls, _pass_odds, _weigh_face, _role, _recall_bids, _survey_table, size_up,
+    describe_options, _seat_before,
 )  # fmt: skip

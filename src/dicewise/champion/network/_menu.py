@@ -33,13 +33,14 @@ def _binomial_tails() -> NDArray[np.float64]:
     return tails
 
 
-_AT_LEAST = _binomial_tails()
+AT_LEAST = _binomial_tails()
+"""[whether ones help, dice, needed]"""
 
 
 def at_least(game: NotedPosition, face: int, needed: int, dice: int) -> float:
     """The chance that at least `needed` of this many fair dice count towards a face."""
     wild = int(face != 1 and game.wild != 0)
-    chance: float = _AT_LEAST[wild, dice, min(max(needed, 0), dice + 1)]
+    chance: float = AT_LEAST[wild, dice, min(max(needed, 0), dice + 1)]
     return chance
 
 
@@ -89,6 +90,13 @@ def bid_for(game: NotedPosition, choice: int) -> tuple[int, int, int]:
     if step:
         count = run_start(game, on_show(game), face) + step - 1
     return count, face, push_for(game, game.cups[game.turn], face, kind)
+
+
+def choice_for(game: NotedPosition, count: int, face: int) -> int | None:
+    """The choice that is this bid with no push, if the menu has it."""
+    first = FIRST_BID + (face - 1) * PER_FACE
+    choices = range(first, first + PER_FACE, PUSHES)
+    return next((choice for choice in choices if bid_for(game, choice)[0] == count), None)
 
 
 MENU_FUNCTIONS = at_least, on_show, run_start, push_for, bid_for

@@ -1,4 +1,4 @@
-"""The networks, written once for NumPy and JAX: `xp` is `numpy` or `jax.numpy`."""
+"""The player's network, written once for NumPy and JAX: `xp` is `numpy` or `jax.numpy`."""
 
 from typing import Any, NamedTuple
 
@@ -7,7 +7,6 @@ import numpy as np
 from dicewise.champion.network._features import (
     FACE_FEATURES,
     IS_STANDING,
-    SEAT_FEATURES,
     TABLE_FEATURES,
     Sight,
 )
@@ -16,10 +15,10 @@ from dicewise.michigan.batch import FIRST_BID
 
 Array = Any
 Layers = dict[str, Array]
+Shapes = dict[str, tuple[int, ...]]
 
 _LUCKS = 2
-_NEVER = -1e4
-_LEAST_STAKE = 0.002
+NEVER = -1e4
 _RARE = 0.02
 
 
@@ -35,27 +34,37 @@ class Thought(NamedTuple):
     """How far the luck of the hidden dice moves that change. Only training uses it."""
 
 
-def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
+def dense(layers: Layers, name: str, inputs: Array) -> Array:
+    return inputs @ layers[name] + layers[f"{name}_bias"]
+
+
+def by_face(layers: Layers, name: str, faces: Array) -> Array:
+    return (faces.reshape(len(faces) * 6, -1) @ layers[name]).reshape(len(faces), 6, -1)
+
+
+def trunk(
+    layers: Layers, sight: Sight, xp: Any, to_table: Array = 0, to_faces: Array = 0
+) -> tuple[Array, Array]:
     """One small network reads every face, and trades summaries with another for the table."""
-    rows = len(sight.table)
     standing = sight.faces[:, :, IS_STANDING, None]
-
-    def by_face(faces: Array, name: str) -> Array:
-        return (faces.reshape(rows * 6, -1) @ layers[name]).reshape(rows, 6, -1)
-
-    def dense(inputs: Array, name: str) -> Array:
-        return inputs @ layers[name] + layers[f"{name}_bias"]
-
-    table = xp.maximum(dense(sight.table, "table0"), 0)
-    faces = xp.maximum(by_face(sight.faces, "face0") + dense(table, "tell0")[:, None], 0)
+    table = xp.maximum(dense(layers, "table0", sight.table) + to_table, 0)
+    told = dense(layers, "tell0", table)[:, None] + to_faces
+    faces = xp.maximum(by_face(layers, "face0", sight.faces) + told, 0)
     block = 1
-    while f"face{block}" in layers:
+    while f"table{block}" in layers:
         summary = xp.concatenate([table, faces.sum(1) / 3, (faces * standing).sum(1)], axis=1)
-        table = table + xp.maximum(dense(summary, f"table{block}"), 0)
-        told = dense(table, f"tell{block}")[:, None]
-        faces = faces + xp.maximum(by_face(faces, f"face{block}") + told, 0)
+        table = table + xp.maximum(dense(layers, f"table{block}", summary), 0)
+        if f"face{block}" in layers:
+            told = dense(layers, f"tell{block}", table)[:, None]
+            faces = faces + xp.maximum(by_face(layers, f"face{block}", faces) + told, 0)
         block += 1
-    bids, calls = by_face(faces, "bids") + layers["bids_bias"], dense(table, "calls")
+    return table, faces
+
+
+def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
+    rows, (table, faces) = len(sight.table), trunk(layers, sight, xp)
+    bids = by_face(layers, "bids", faces) + layers["bids_bias"]
+    calls = dense(layers, "calls", table)
 
     def per_choice(part: int) -> Array:
         of_calls = calls[:, part * FIRST_BID : (part + 1) * FIRST_BID]
@@ -66,7 +75,8 @@ def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
     for_it = sight.odds * xp.exp(xp.clip(per_choice(1), -SURE, SURE))
     belief = for_it / (for_it + (1 - sight.odds))
     trust, value, luck_weights = 5 + 2 * calls[:, -2:-1], calls[:, -1], calls[:, -2 - _LUCKS : -2]
-    logits = xp.where(sight.legal, 2 * per_choice(0) + trust * _fixed(belief, xp), _NEVER)
+    # A belief answers only to the truth, so the policy may use it but not bend it.
+    logits = xp.where(sight.legal, 2 * per_choice(0) + trust * fixed(belief, xp), NEVER)
     return Thought(logits, belief, value, luck_weights)
 
 
@@ -77,8 +87,8 @@ def mix(layers: Layers, sight: Sight) -> Array:
     return chances / chances.sum(-1, keepdims=True)
 
 
-def _fixed(values: Array, xp: Any) -> Array:
-    """The same values, through which no gradient flows: a belief answers only to the truth."""
+def fixed(values: Array, xp: Any) -> Array:
+    """The same values, through which no gradient flows."""
     if xp is np:
         return values
     from jax.lax import stop_gradient
@@ -86,29 +96,12 @@ def _fixed(values: Array, xp: Any) -> Array:
     return stop_gradient(values)
 
 
-def forecast(layers: Layers, seats: Array, xp: Any = np) -> tuple[Array, Array]:
-    """Between rounds: each seat's chance of winning, and its stake.
-
-    A stake is how far the next round will move that chance, on average.
-    """
-    hidden = seats.reshape(-1, SEAT_FEATURES)
-    for name in ("first", "second"):
-        hidden = xp.maximum(hidden @ layers[name] + layers[f"{name}_bias"], 0)
-    out = (hidden @ layers["last"] + layers["last_bias"]).reshape(*seats.shape[:-1], 2)
-    dice = 3 * seats[..., 0]
-    # The network corrects a rough guess from the number of dice.
-    strength = out[..., 0] + xp.log(xp.maximum(dice, 1)) + dice / 3
-    chances = softmax(xp.where(dice > 0, strength, _NEVER), xp)
-    spread = _fixed(chances * (1 - chances), xp)
-    return chances, _LEAST_STAKE + spread * xp.exp(out[..., 1])
-
-
 def softmax(logits: Array, xp: Any = np) -> Array:
-    weights = xp.exp(xp.maximum(logits - logits.max(-1, keepdims=True), -60)) * (logits > _NEVER)
+    weights = xp.exp(xp.maximum(logits - logits.max(-1, keepdims=True), -60)) * (logits > NEVER)
     return weights / weights.sum(-1, keepdims=True)
 
 
-def thinker_shapes(width: int, blocks: int) -> dict[str, tuple[int, ...]]:
+def thinker_shapes(width: int, blocks: int) -> Shapes:
     """The shape of each array that `think` needs."""
     wide = 2 * width
     shapes = {"table0": (TABLE_FEATURES, wide), "tell0": (wide, width)}
@@ -116,12 +109,8 @@ def thinker_shapes(width: int, blocks: int) -> dict[str, tuple[int, ...]]:
         shapes |= {f"table{block}": (wide + 2 * width, wide), f"tell{block}": (wide, width)}
     shapes |= {"bids": (width, 2 * PER_FACE), "calls": (wide, 2 * FIRST_BID + _LUCKS + 2)}
     faces = {f"face{n}": (width if n else FACE_FEATURES, width) for n in range(blocks + 1)}
-    return _with_biases(shapes) | faces
+    return with_biases(shapes) | faces
 
 
-def forecaster_shapes() -> dict[str, tuple[int, ...]]:
-    return _with_biases({"first": (SEAT_FEATURES, 32), "second": (32, 32), "last": (32, 2)})
-
-
-def _with_biases(shapes: dict[str, tuple[int, int]]) -> dict[str, tuple[int, ...]]:
+def with_biases(shapes: dict[str, tuple[int, int]]) -> Shapes:
     return {**shapes, **{f"{name}_bias": shape[1:] for name, shape in shapes.items()}}

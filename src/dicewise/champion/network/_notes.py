@@ -1,5 +1,6 @@
 """A position of the batch engine, with room for what the champion notes about each seat."""
 
+from copy import copy
 from dataclasses import dataclass, field, fields
 
 import numpy as np
@@ -29,3 +30,7 @@ class NotedPosition(Position):
         position = position_of(view)
         own = {field.name: getattr(position, field.name) for field in fields(position)}
         return cls(**own, notes=[0] * view.players * NOTES)
+
+    def copy(self) -> "NotedPosition":
+        """One that moves can be tried on."""
+        return NotedPosition(*(copy(getattr(self, field.name)) for field in fields(self)))

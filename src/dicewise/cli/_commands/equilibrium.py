@@ -35,7 +35,8 @@ def command(
         tuple[int, int] | None,
         typer.Option(
             metavar="N N",
-            help="The opener's dice, then the responder's: 1 1 (default), 2 1 or 1 2.",
+            help="The opener's dice, then the responder's: 1 1 by default. Up to three in all, "
+            "or four with no pushes or passes.",
         ),
     ] = None,
     exact: Annotated[
@@ -54,7 +55,8 @@ def command(
         float | None,
         typer.Option(
             metavar="X",
-            help="Solve to this exploitability. By default 0.00005, or 0.002 with three dice.",
+            help="Solve to this exploitability. By default 0.00005, or 0.002 with three dice "
+            "and 0.004 with four.",
         ),
     ] = None,
     iterations: Annotated[

@@ -20,11 +20,11 @@ def command(
     steps: Annotated[
         int, typer.Option(metavar="N", help="Decisions for the player to learn from.")
     ] = _USUAL.steps,
-    judge_steps: Annotated[
+    critic_steps: Annotated[
         int | None,
         typer.Option(
             metavar="N",
-            help="Decisions for the judge, which gives the chances of winning.",
+            help="Decisions for the critic, which gives the chances of winning.",
             show_default="a tenth of the steps",
         ),
     ] = None,
@@ -67,10 +67,10 @@ def command(
     seed: Seed = None,
     json: Json = False,
 ) -> None:
-    """Train a Michigan player by self-play. The same command resumes a run that was stopped."""
+    """Train a player of liar's dice by self-play. The same command resumes a stopped run."""
     plan = Plan(
         steps=steps,
-        judge_steps=steps // 10 if judge_steps is None else judge_steps,
+        critic_steps=steps // 10 if critic_steps is None else critic_steps,
         guard_steps=guard_steps,
         guard_rules=guard_rules,
         against=against,

@@ -63,24 +63,25 @@ class Batch:
         self.seed = draw_seed() if seed is None else seed
         self.rules = load_rules(rules)
         self.encoding = Encoding(players=players, dice=max(self.start))
-        self._games = new_games(games, players, dice, self.rules, derive_seed(self.seed, "batch"))
+        self.games = new_games(games, players, dice, self.rules, derive_seed(self.seed, "batch"))
+        """The positions, with every cup in them. No player may be shown these."""
 
     def __len__(self) -> int:
-        return len(self._games)
+        return len(self.games)
 
     def __getitem__(self, rows: NDArray[np.intp]) -> "Batch":
         """A copy of some of the games, to step by themselves and then be put back."""
         part = copy(self)
-        part._games = self._games.take(rows)
+        part.games = self.games.take(rows)
         return part
 
     def __setitem__(self, rows: NDArray[np.intp], part: "Batch") -> None:
-        self._games[rows] = part._games
+        self.games[rows] = part.games
 
     def restart(self, rows: NDArray[np.intp], seeds: Iterable[int]) -> None:
         """Put a new game in each of these rows, whose dice depend on its own seed alone."""
         streams = np.array([derive_seed(seed, "game") for seed in seeds], np.uint64)
-        self._games[rows] = new_games(len(rows), len(self.start), self.start, self.rules, streams)
+        self.games[rows] = new_games(len(rows), len(self.start), self.start, self.rules, streams)
 
     def __repr__(self) -> str:
         dice = self.start if len(set(self.start)) > 1 else self.encoding.dice
@@ -92,14 +93,14 @@ class Batch:
     @property
     def seats(self) -> NDArray[np.int8]:
         """The seat on turn in each game."""
-        return np.array(self._games["turn"])
+        return np.array(self.games["turn"])
 
     def turns(self) -> Turns:
         """The decisions that are waiting. Nothing is played, so nothing is paid."""
         turns = self._blank_turns()
-        turns.seat[:], turns.winner[:], turns.reward[:] = self._games["turn"], NOBODY, 0
+        turns.seat[:], turns.winner[:], turns.reward[:] = self.games["turn"], NOBODY, 0
         _kernels.describe(
-            self._games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
+            self.games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
         )
         return turns
 
@@ -110,14 +111,14 @@ class Batch:
         """
         moves = self._numbers(moves, "moves")
         pushes = np.zeros_like(moves) if pushes is None else self._numbers(pushes, "pushes")
-        row = _kernels.first_illegal(self._games, moves, pushes)
+        row = _kernels.first_illegal(self.games, moves, pushes)
         if row < len(self):
             raise IllegalMoveError(
                 f"In game {row}, the masks do not allow move {moves[row]} with push {pushes[row]}."
             )
         turns = self._blank_turns()
         _kernels.step(
-            self._games,
+            self.games,
             moves,
             pushes,
             turns.seat,
@@ -132,7 +133,7 @@ class Batch:
     def random_moves(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Moves and pushes for `step`: any legal move and, with a bid, any push or none."""
         moves, pushes = np.empty((2, len(self)), np.int64)
-        _kernels.choose_randomly(self._games, moves, pushes)
+        _kernels.choose_randomly(self.games, moves, pushes)
         return moves, pushes
 
     def play_randomly(self, steps: int) -> NDArray[np.int64]:
@@ -140,13 +141,13 @@ class Batch:
         if steps < 0:
             raise InputError(f"The number of steps is 0 or more, not {steps}.")
         wins = np.zeros((len(self), self.encoding.players), np.int64)
-        _kernels.play_randomly(self._games, steps, wins)
+        _kernels.play_randomly(self.games, steps, wins)
         total: NDArray[np.int64] = wins.sum(axis=0)
         return total
 
     def cups(self, game: int) -> tuple[tuple[int, ...], ...]:
         """Every seat's hidden dice in one game. No player may be shown this."""
-        return tuple(map(faces_of, self._games["cups"][game, : self.encoding.players].tolist()))
+        return tuple(map(faces_of, self.games["cups"][game, : self.encoding.players].tolist()))
 
     def _numbers(self, values: ArrayLike, what: str) -> NDArray[np.int64]:
         array = np.asarray(values)

@@ -1,6 +1,6 @@
 """Between the readable engine's views and moves, and the batch engine's numbers."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from dicewise.michigan import Bid, Forfeit, Move, View
 from dicewise.michigan._faces import dice_by_seat
 from dicewise.michigan.batch import _kernels
 from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, FORFEIT, PASS, move_of, number_of
-from dicewise.michigan.batch.position import POSITION, position_of
+from dicewise.michigan.batch.position import position_of, push_number, row_of, tally_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,13 +49,7 @@ class Encoding:
                 f"This encoding is for {self.players} players with {self.dice} dice, "
                 f"not {view.players} with {view.starting_dice}."
             )
-        position, games = position_of(view), np.zeros(1, POSITION)
-        for field in fields(position):
-            value = getattr(position, field.name)
-            if isinstance(value, list):
-                games[field.name][0, : len(value)] = value
-            else:
-                games[field.name] = value
+        games = row_of(position_of(view))
         observation = np.empty((1, self.observation_size), np.int8)
         moves, pushes = np.zeros((1, self.moves), np.bool_), np.zeros((1, self.pushes), np.bool_)
         _kernels.describe(games, np.array([view.seat], np.int8), observation, moves, pushes)
@@ -82,5 +76,4 @@ class Encoding:
         if not isinstance(move, Forfeit):
             view.check(move)
         faces = move.push if isinstance(move, Bid) else ()
-        push = sum((1 << faces.count(face)) - 1 << view.cup.index(face) for face in set(faces))
-        return number_of(move, view), push
+        return number_of(move, view), push_number(tally_of(view.cup), tally_of(faces))

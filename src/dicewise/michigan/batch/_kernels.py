@@ -4,7 +4,7 @@ import numpy as np
 from numba import prange
 from numpy.typing import NDArray
 
-from dicewise.michigan._faces import FACES, MAX_DICE
+from dicewise.michigan._faces import MAX_DICE
 from dicewise.michigan.batch._numbering import (
     CHALLENGE,
     CHALLENGE_EARLIER,
@@ -27,6 +27,7 @@ from dicewise.michigan.batch.compiled import (
     random_push,
 )
 from dicewise.michigan.batch.position import (
+    EACH_DIE,
     EACH_FACE,
     NOBODY,
     Position,
@@ -37,9 +38,9 @@ from dicewise.michigan.batch.position import (
     has,
     logged,
     lowest_counts,
+    push_number,
     showing,
     single,
-    tally_of,
 )
 
 _BLOCK = 32
@@ -49,8 +50,6 @@ FIRST_SEAT = TABLE_FIELDS + RECENT_MOVES * MOVE_FIELDS
 
 # A push is a set of places in the sorted cup. Among equal dice it takes the first, so that each
 # push has one number. Which sets those are depends only on where a new face starts in the cup.
-_EACH_DIE = tally_of(FACES)
-"""A tally times this has, for each face, the dice of that face or lower."""
 _PLACES = np.arange(1 << MAX_DICE)
 _IN_ORDER = _PLACES & ~(_PLACES[:, None] | _PLACES << 1) == 0
 
@@ -58,7 +57,7 @@ _IN_ORDER = _PLACES & ~(_PLACES[:, None] | _PLACES << 1) == 0
 @compiled
 def _face_starts(cup: int) -> int:
     """A bit for each place at which a face starts, and one past the last die."""
-    places, starts = cup * _EACH_DIE, 1
+    places, starts = cup * EACH_DIE, 1
     for face in range(1, 6):
         starts |= 1 << showing(places, face)
     return starts & (1 << MAX_DICE) - 1
@@ -67,10 +66,10 @@ def _face_starts(cup: int) -> int:
 @compiled
 def _pushed_dice(cup: int, push: int) -> int:
     """The tally of the dice at these places of a cup."""
-    places, up_to = cup * _EACH_DIE, 0
+    places, up_to = cup * EACH_DIE, 0
     for face in range(1, 7):
         up_to += _BITS[push & (1 << showing(places, face)) - 1 & 63] * single(face)
-    return up_to - (up_to << 8) & 255 * _EACH_DIE
+    return up_to - (up_to << 8) & 255 * EACH_DIE
 
 
 _BITS = np.bitwise_count(_PLACES).astype(np.int64)
@@ -196,10 +195,7 @@ def choose_randomly(games: Games, moves: Numbers, pushes: Numbers) -> None:
         game = games[row]
         moves[row] = random_move(game)
         tally = random_push(game) if moves[row] >= FIRST_BID else 0
-        push, starts = 0, game.cups[game.turn] * _EACH_DIE << 8
-        for face in range(1, 7):
-            push |= (1 << showing(tally, face)) - 1 << showing(starts, face)
-        pushes[row] = push
+        pushes[row] = push_number(game.cups[game.turn], tally)
 
 
 @parallel_kernel

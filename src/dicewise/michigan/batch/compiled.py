@@ -53,7 +53,7 @@ def compiled(function: _F) -> _F:
     return function
 
 
-kernel = jit(error_model="numpy")
+kernel = jit(error_model="numpy", nogil=True)
 parallel_kernel = jit(error_model="numpy", parallel=True)
 
 for _rule in RULES:

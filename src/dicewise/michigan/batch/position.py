@@ -9,6 +9,7 @@ pools their dice. A set of seats is an integer with a bit a seat.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +28,18 @@ LOG = 32
 _PLACES: dict[str, dict[object, int]] = {
     o.field: {choice: n for n, choice in enumerate(o.choices)} for o in OPTIONS
 }
-LOWEST = _PLACES["ones_rank"]["lowest"]
+BEFORE_DOUBLE, LOWEST = (_PLACES["ones_rank"][choice] for choice in ("before-double", "lowest"))
 PASS_AGAIN, NO_PASS = (_PLACES["passing"][choice] for choice in ("again", "never"))
-ONCE, CALZA, SPOT_ON = (_PLACES["exact"][choice] for choice in ("once", "calza", "spot-on"))
-PLAIN, PALIFICO = (_PLACES["last_die"][choice] for choice in ("plain", "palifico"))
+ONCE, CALZA, SPOT_ON, NO_EXACT = (
+    _PLACES["exact"][choice] for choice in ("once", "calza", "spot-on", "never")
+)
+PLAIN, SPECIAL, PALIFICO = (
+    _PLACES["last_die"][choice] for choice in ("plain", "special", "palifico")
+)
 DIFFERENCE, WINNER = _PLACES["penalty"]["difference"], _PLACES["opener"]["winner"]
 
+EACH_DIE = sum(1 << 8 * place for place in range(6))
+"""A tally times this has, for each face, the dice of that face or lower."""
 EACH_FACE = sum(1 << 10 * place for place in range(6))
 """Counts of bids have ten bits a face, and not a tally's eight: there can be 360 bids."""
 _BARRED = 127 * EACH_FACE
@@ -112,7 +119,7 @@ def _lowest_counts() -> NDArray[np.int64]:
     return table
 
 
-_LOWEST_COUNTS = _lowest_counts()
+LOWEST_COUNTS = _lowest_counts()
 
 
 def options_of(rules: Rules) -> dict[str, int]:
@@ -172,6 +179,23 @@ def position_of(view: View) -> Position:
     )
 
 
+def row_of(position: Position, kind: np.dtype[Any] = POSITION) -> NDArray[Any]:
+    """An array that holds this one game."""
+    games = np.zeros(1, kind)
+    for name in kind.names or ():
+        value = getattr(position, name)
+        if isinstance(value, list):
+            games[name][0, : len(value)] = value
+        else:
+            games[name] = value
+    return games
+
+
+def take(games: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
+    """A copy of these games. NumPy copies records field by field, but bytes all at once."""
+    return games.view(np.uint8).reshape(len(games), -1)[rows].view(games.dtype)[:, 0]
+
+
 def single(face: int) -> int:
     """The tally of one die."""
     return 1 << 8 * (face - 1)
@@ -185,6 +209,14 @@ def size(tally: int) -> int:
     """How many dice a tally holds."""
     halves = (tally & 0xFFFFFF) + (tally >> 24)
     return halves * 0x010101 >> 16 & 255
+
+
+def push_number(cup: int, push: int) -> int:
+    """A tally of dice to push, as a bit for each of their places in the sorted cup."""
+    number, starts = 0, cup * EACH_DIE << 8
+    for face in range(1, 7):
+        number |= (1 << showing(push, face)) - 1 << showing(starts, face)
+    return number
 
 
 def has(seats: int, seat: int) -> int:
@@ -224,12 +256,12 @@ def count_of(counts: int, face: int) -> int:
 
 def count_to_beat(game: Position, count: int, face: int, new_face: int) -> int:
     """The lowest count of `new_face` that beats a bid, or no bid if `count` is zero."""
-    return count_of(int(_LOWEST_COUNTS[game.order, count, face]), new_face)
+    return count_of(int(LOWEST_COUNTS[game.order, count, face]), new_face)
 
 
 def lowest_counts(game: Position) -> int:
     """The lowest legal count of each face, for `count_of`. For none, more than the dice in play."""
-    lowest = int(_LOWEST_COUNTS[game.order & 3, game.count & 63, game.face & 7])  # Never negative.
+    lowest = int(LOWEST_COUNTS[game.order & 3, game.count & 63, game.face & 7])  # Never negative.
     if not game.special:
         return lowest | 127 * ((game.count | game.open_on_ones) == 0)
     if game.count and (game.last_die == PALIFICO or game.dice[game.turn] > 1):
@@ -383,6 +415,6 @@ RULES = (
     single, showing, size, has, count_of, matching, all_alike, all_dice, seat_after, count_to_beat,
     lowest_counts, can_pass, can_exact, logged, can_challenge, surplus, make_bid, make_pass,
     end_turn, settle_challenge, settle_exact, lose_die, take_dice, take_one_each, give_turn,
-    seat_players, clear_table,
+    seat_players, clear_table, push_number,
 )  # fmt: skip
 """The functions that compiled code may call."""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicewise.champion.guard import ANGLES, GROUPS, MOST_ROWS, STEP, Keys, Tables
-from dicewise.champion.network import PER_FACE, Floats
-from dicewise.michigan.batch.compiled import compiled, kernel
+from dicewise.champion.guard import ANGLES, GROUPS, MOST_ROWS, Keys, Tables
+from dicewise.champion.network import Floats
+from dicewise.michigan.batch.compiled import compiled
 from dicewise.training._guard._lanes import LANES, Lanes, fetch, load, over_root, store
 
 SLOTS = 2 * MOST_ROWS
@@ -39,24 +39,10 @@ def admission_for(steps: int) -> int:
     return steps // _STEPS_AN_ADMISSION + 1
 
 
-def book_of(tables: Tables) -> Book:
-    book, count = blank_book(), len(tables.keys)
-    book.rows[1 : count + 1, 0, :PER_FACE] = tables.rows * np.float32(STEP)
-    _enter(book, tables.keys.astype(np.int64))
-    return book
-
-
 def tables_of(book: Book, logits: Floats) -> Tables:
     """The book's keys, with these logits in place of its own."""
     keys, rows = np.divmod(book.slots[book.slots > 0], MOST_ROWS)
     return Tables.of(keys, logits[rows])
-
-
-@kernel
-def _enter(book: Book, keys: Keys) -> None:
-    for key in keys:
-        book.slots[_slot_for(book.slots, key)] = key * MOST_ROWS + book.used[0]
-        book.used[0] += 1
 
 
 @compiled

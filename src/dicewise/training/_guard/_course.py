@@ -1,10 +1,12 @@
 """The guard's whole training: two courses of self-play, and the mean of them that is kept."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
 from dicewise._support.seeds import derive_seed
+from dicewise.champion.batch import noted_games
 from dicewise.champion.guard import MOST_ROWS, Tables
 from dicewise.champion.network import Floats
 from dicewise.michigan import Rules
@@ -13,7 +15,6 @@ from dicewise.training._guard._book import Book, admission_for, blank_book, tabl
 from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import blank_trail, practise
 from dicewise.training._guard._worth import CRITIC_ROWS, Equity, Standings, first_standings
-from dicewise.training._kernels import noted_games
 
 _RATE = 0.35
 _SETTLING = 0.4
@@ -64,12 +65,17 @@ def guard_of(courses: Courses) -> Tables | None:
 
 
 def study(courses: Courses, total: int) -> Courses:
-    """One spell for each course, in a run of `total` steps in all. The arrays change in place."""
+    """One spell for each course, on a core of its own, in a run of `total` steps in all.
+
+    The arrays change in place.
+    """
     share = -(-total // len(courses))
-    return tuple(
-        _spell(course, bonuses, share) if course.steps < share else course
-        for course, bonuses in zip(courses, _BONUSES, strict=True)
-    )
+
+    def spell(course: Course, bonuses: _Bonuses) -> Course:
+        return _spell(course, bonuses, share) if course.steps < share else course
+
+    with ThreadPoolExecutor(len(courses)) as cores:
+        return tuple(cores.map(spell, courses, _BONUSES))
 
 
 def _new_course(rules: Rules, seed: int) -> Course:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicewise.champion.batch import move_for
 from dicewise.champion.guard import ANGLES, GROUPS, Keys, find_keys
 from dicewise.champion.network import (
     COUNTS,
@@ -49,7 +50,7 @@ from dicewise.training._guard._worth import (
     scale_of,
     worth_of_call,
 )
-from dicewise.training._kernels import move_for, slip
+from dicewise.training._kernels import slip
 
 MOST_TURNS = 2 * MAX_DICE * 6 + 2 * MAX_DICE + 1
 """Every bid, a pass for each die, since only a push can give one back, and the call."""
