@@ -132,7 +132,7 @@ def test_it_works_without_colour_or_unicode(shell):
 def test_piglet_shows_the_flip_that_busts_and_refuses_a_hold_on_nothing(play):
     out = play("hold\nhint\n" + "flip\n" * 200, "piglet", "--goal", 2, "--seed", 1).stdout
     assert "nobody holds on a turn total of 0" in out
-    assert f"flip   {4 / 7:.1%}" in out
+    assert f"flip  {4 / 7:.1%}" in out
     assert "tails: bust" in out
     assert " the game." in out
 
@@ -154,6 +154,12 @@ def test_help_and_the_first_prompt_load_nothing_heavy(shell, arguments):
     assert result.returncode == 0
     assert "typer" in imported
     assert not imported & {"numba", "scipy", "matplotlib", "fastapi", "jax"}
+
+
+def test_a_hint_judges_a_move_without_playing_it(play):
+    out = play("hint 10 1\nhint 99 6\nquit\n", "--against", "odds", "--seed", 1).stdout
+    assert ("bid ten ones, ~" in out, "blunder" in out, "count runs from" in out) == (True,) * 3
+    assert "You bid" not in out
 
 
 def test_a_game_ends_with_the_score_and_offers_the_review_and_a_rematch(play):

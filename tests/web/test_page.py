@@ -41,7 +41,7 @@ def test_a_whole_game_against_the_champion_with_its_review_record_and_history(vi
     button(page, "Try again").first.click()
     button(page, "Pass").click()
     expect(page.locator(".tries li")).to_contain_text("Pass")
-    assert faces(page, ".mine .hand") == list(record.rounds[0].cups[0])
+    assert faces(page, ".retry .mine .hand") == list(record.rounds[0].cups[0])
 
     button(page, "Rematch").click()
     expect(page.locator(".middle")).to_contain_text("10 dice in play")

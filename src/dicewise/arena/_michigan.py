@@ -136,19 +136,18 @@ def upgraded_fingerprint(text: str) -> str:
 
 
 def _note(conduct: Conduct, view: View, move: Move, showdown: Showdown | None) -> None:
-    """Count a move. A bluff is a claim that is likelier false than true, from its maker's view."""
+    """Count a move."""
     counts = conduct.counts
     counts["moves"] += 1
+    counts["bluffs"] += view.is_bluff(move)
     was_right = showdown is not None and showdown.caller_was_right
     match move:
         case Bid():
             counts["claims"] += 1
             counts["pushes"] += bool(move.push)
-            counts["bluffs"] += float(view.odds(move).true) < 0.5
         case Pass():
             counts["claims"] += 1
             counts["passes"] += 1
-            counts["bluffs"] += len(set(view.hand)) > 1
         case Challenge():
             counts["challenges"] += 1
             counts["challenges_won"] += was_right

@@ -5,6 +5,7 @@ import errno
 import gc
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -19,10 +20,11 @@ from dicewise.cli._output import say
 
 # Each is a module in `_commands` with a function `command`, or a Typer `app` of subcommands.
 _PANELS = {
-    "Play": ("serve", "play", "join", "replay", "review", "odds", "backup"),
+    "Play": ("serve", "play", "join", "replay", "review", "hint", "practice", "odds", "backup"),
     "Piglet and Pig": ("solve", "advise", "grade", "learn", "experiment", "plot"),
     "Research": ("match", "tournament", "exploit", "soar", "equilibrium", "train"),
 }
+_SEVERAL = {"play": ("--against", "[^-].*"), "hint": ("--dice", "[0-9,;]+")}
 _HELP = ["-h", "--help"]
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
 
@@ -81,11 +83,12 @@ def _fill_closed_streams() -> None:
 
 
 def _spread(arguments: list[str]) -> list[str]:
-    """Typer's options take one value each, so repeat `--against` for each agent after it."""
+    """Typer's options take one value each, so repeat one that is given several."""
+    option, value = _SEVERAL.get(arguments[0], ("", ""))
     spread: list[str] = []
     for word in arguments:
-        if arguments[0] == "play" and spread[-2:-1] == ["--against"] and not word.startswith("-"):
-            spread.append("--against")
+        if option and spread[-2:-1] == [option] and re.fullmatch(value, word):
+            spread.append(option)
         spread.append(word)
     return spread
 

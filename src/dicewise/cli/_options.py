@@ -34,6 +34,15 @@ Dice = Annotated[
     typer.Option(metavar="N", help="Dice each, if not five; or for each seat, as in 4,3,5."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
+Seat = Annotated[
+    str | None,
+    typer.Option(
+        "--seat", metavar="SEAT", help="A name, or a number from 0. Yours, or else the first."
+    ),
+]
+Move = Annotated[
+    str | None, typer.Option("--move", metavar="MOVE", help='A move to judge, such as "4 5".')
+]
 Seed = Annotated[
     int | None, typer.Option(metavar="N", help="Repeat a run exactly. Drawn if not given.")
 ]

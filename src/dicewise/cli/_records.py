@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -12,10 +12,12 @@ from dicewise._support.json_lines import GameText, game_texts
 from dicewise._support.narrator import YOU
 from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.record_file import RecordFile
-from dicewise._support.text import plural
-from dicewise.games import Record
+from dicewise._support.text import listing, plural, quoted
+from dicewise.games import Record, record_from_json
 
 _T = TypeVar("_T")
+
+_NAMES_SHOWN = 20
 
 
 def find_game(path: Path, wanted: int | None = None) -> tuple[int, GameText]:
@@ -34,6 +36,55 @@ def pick_game(path: Path, wanted: int | None, parse: Callable[[object], _T]) -> 
 def own_seat(record: Record) -> int:
     """The seat of the person who played, or else the first."""
     return record.players.index(YOU) if YOU in record.players else 0
+
+
+def games_of(
+    path: Path, seat: str | None, most: int = 1, wanted: int | None = None
+) -> list[tuple[int, Record, int]]:
+    """The last games in which `seat` played, or the one `wanted`: its number, record and seat.
+
+    With no seat, they are those of whoever has `own_seat` in the last game.
+    """
+    if wanted or seat is None:
+        number, record = pick_game(path, wanted, record_from_json)
+        own = own_seat(record) if seat is None else _seat(record, seat)
+        if wanted or most == 1:
+            return [(number, record, own)]
+        seat = (
+            record.players[own]
+            if _seats(record.players, record.players[own]) == [own]
+            else str(own)
+        )
+    found = deque[tuple[int, GameText]](maxlen=most)
+    names: dict[str, None] = {}
+    for number, text in enumerate(game_texts(path), 1):
+        players = text.parse(_players)
+        names |= dict.fromkeys(players if len(names) <= _NAMES_SHOWN else ())
+        if not players or _seats(players, seat):
+            found.append((number, text))
+    if not found:
+        known = listing([*names][:_NAMES_SHOWN] + ["others"] * (len(names) > _NAMES_SHOWN))
+        raise InputError(f"{quoted(seat)} plays in no game of {path}. Choose {known}.")
+    records = ((number, text.parse(record_from_json)) for number, text in found)
+    return [(number, record, _seat(record, seat)) for number, record in records]
+
+
+def _players(data: object) -> list[str]:
+    """Without a replay. If they cannot be told, reading the whole game will say why."""
+    players = data.get("players") if isinstance(data, dict) else None
+    return [*map(str, players)] if isinstance(players, list) else []
+
+
+def _seats(players: Sequence[str], wanted: str) -> list[int]:
+    named = [seat for seat, name in enumerate(players) if name.casefold() == wanted.casefold()]
+    return [seat for seat in range(len(players)) if str(seat) == wanted] or named
+
+
+def _seat(record: Record, wanted: str) -> int:
+    if len(found := _seats(record.players, wanted)) != 1:
+        seats = listing(f"{seat} ({name})" for seat, name in enumerate(record.players))
+        raise InputError(f"{quoted(wanted)} does not pick out one seat. Choose {seats}.")
+    return found[0]
 
 
 class SavedGame:

@@ -1,4 +1,4 @@
-"""Hints during a game, and the review of it afterwards, from what one seat could know."""
+"""Hints, reviews, leaks and practice, from what one seat could know."""
 
 import lazy_loader
 

@@ -1,4 +1,5 @@
 from ._advice import hint as hint, judge as judge
+from ._bluffs import Bluff as Bluff
 from ._hint import (
     GRADES as GRADES,
     BidReading as BidReading,
@@ -6,6 +7,18 @@ from ._hint import (
     CupReading as CupReading,
     Hint as Hint,
     Judgement as Judgement,
+    NeverBluff as NeverBluff,
     percent as percent,
 )
-from ._review import GradedMove as GradedMove, Point as Point, Review as Review, review as review
+from ._leaks import GameScore as GameScore, Leak as Leak, Leaks as Leaks, leaks as leaks
+from ._position import Position as Position, as_typed as as_typed, read_position as read_position
+from ._practice import practice as practice
+from ._review import (
+    GradedMove as GradedMove,
+    Point as Point,
+    Review as Review,
+    graded_moves as graded_moves,
+    headline as headline,
+    review as review,
+    turn_at as turn_at,
+)

@@ -1,23 +1,34 @@
 """Asking the right coach for the game."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dicewise import pig
 from dicewise._support.errors import IllegalMoveError
 from dicewise.coach import _michigan, _pig
 from dicewise.coach._hint import Hint, Judgement
-from dicewise.michigan import Move, View
+from dicewise.coach._position import Position
+from dicewise.michigan import Move, View, parse_move
 
 
-def hint(position: View | pig.State, names: Sequence[str] = ()) -> Hint:
+def hint(position: View | Position | pig.State, names: Sequence[str] = ()) -> Hint:
     """Advice for the seat whose view this is or, in a Pig game, for the player on turn."""
-    return _michigan.hint(position, names) if isinstance(position, View) else _pig.hint(position)
+    if isinstance(position, Position):
+        return replace(hint(position.view, names or position.names), assumed=position.assumed)
+    if isinstance(position, View):
+        return _michigan.hint(position, tuple(names))
+    return _pig.hint(position)
 
 
-def judge(position: View | pig.State, move: Move | bool, names: Sequence[str] = ()) -> Judgement:
-    """Grade any legal move. In a Pig game, True is to roll and False is to hold."""
+def judge(
+    position: View | Position | pig.State, move: Move | str | bool, names: Sequence[str] = ()
+) -> Judgement:
+    """Grade any legal move, or its text. In a Pig game, True is to roll and False to hold."""
+    if isinstance(position, Position):
+        return judge(position.view, move, names or position.names)
     if isinstance(position, View) and not isinstance(move, bool):
-        return _michigan.judge(position, move, names)
+        move = parse_move(move, position, names) if isinstance(move, str) else move
+        return _michigan.analysis_of(position, tuple(names)).judge(move)
     if isinstance(position, pig.State) and isinstance(move, bool):
         return _pig.judge(position, move)
     raise IllegalMoveError(f"{move!r} is not a move of this game.")

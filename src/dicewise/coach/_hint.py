@@ -7,8 +7,8 @@ from typing import Any
 from dicewise._support.tables import text_table
 from dicewise.michigan import Bid, Move, move_to_json
 
-# The least chance of winning given up for each grade, worst first.
-GRADES = (("blunder", 0.10), ("mistake", 0.05), ("inaccuracy", 0.02))
+GRADES = (("blunder", 0.3), ("mistake", 0.15), ("inaccuracy", 0.075))
+"""The least share of the stake that is given up for each grade, worst first."""
 
 
 def percent(chance: float, exact: bool) -> str:
@@ -30,11 +30,38 @@ class Choice:
     loss: float
     probability: float
     exact: bool
+    stake: float
+    """The chance of winning that hangs on this round or, in a Pig game, on this turn."""
+    reason: str
+
+    @property
+    def cost(self) -> float:
+        """The loss, as a share of the stake."""
+        return self.loss / self.stake
+
+    @property
+    def grade(self) -> str:
+        fine = "good" if self.loss else "best"
+        return next((grade for grade, least in GRADES if self.cost >= least), fine)
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether it is marked down."""
+        return self.grade not in ("best", "good")
+
+    @property
+    def chance(self) -> str:
+        """`win` for people, with the decimal that a small stake needs."""
+        return (
+            percent(self.win, self.exact) if self.exact or self.stake > 0.2 else f"~{self.win:.1%}"
+        )
 
     def to_json(self) -> dict[str, Any]:
         if isinstance(self.move, bool):
-            return asdict(self) | {"move": {"roll" if self.move else "hold": True}}
-        return asdict(self) | {"move": move_to_json(self.move)}
+            move = {"roll" if self.move else "hold": True}
+        else:
+            move = move_to_json(self.move)
+        return asdict(self) | {"move": move, "grade": self.grade}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,32 +96,54 @@ class CupReading:
 
 
 @dataclass(frozen=True, slots=True)
+class NeverBluff:
+    """The best move if no opponent ever bluffs, and how that differs from the usual advice."""
+
+    best: Choice
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Hint:
     """The chance of winning, the best few moves (none off turn), and what the table suggests."""
 
     win: float
     options: tuple[Choice, ...]
+    """Best first. None is marked down."""
+    others: tuple[Choice, ...] = ()
+    """To set beside them: every other call, and the best raise if it is not an option."""
     bid: BidReading | None = None
     reads: tuple[CupReading, ...] = ()
+    never_bluff: NeverBluff | None = None
+    assumed: tuple[str, ...] = ()
+    """What a typed position left unsaid."""
 
     def to_json(self) -> dict[str, Any]:
+        trusting = self.never_bluff
         return {
             "win": self.win,
             "options": [option.to_json() for option in self.options],
+            "others": [option.to_json() for option in self.others],
             "bid": self.bid.to_json() if self.bid else None,
             "reads": [asdict(read) for read in self.reads],
+            "never_bluff": trusting and {"best": trusting.best.to_json(), "text": trusting.text},
+            "assumed": list(self.assumed),
         }
 
     def __str__(self) -> str:
         lines = []
         if self.options:
             kind = "exact" if self.options[0].exact else "~ marks an estimate"
-            lines.append(f"The best moves, with your chance of winning the game ({kind}):")
-            rows = ((o.text, f"{percent(o.win, o.exact):>6}") for o in self.options)
-            lines.append(indent(text_table(rows), "  "))
-        if self.bid:
-            lines.append(self.bid.text)
-        return "\n".join(lines + [read.text for read in self.reads])
+            rows = [(o.text, o.chance, "") for o in self.options]
+            rows += [(o.text, o.chance, o.grade) for o in self.others]
+            table = indent(text_table(rows, left={0, 2}), "  ").split("\n")
+            lines += [f"The best moves, with your chance of winning the game ({kind}):"]
+            lines += table[: len(self.options)] + ["Other moves:"] * bool(self.others)
+            lines += [*table[len(self.options) :], f"Why: {self.options[0].reason}"]
+        lines += [part.text for part in (self.bid, *self.reads, self.never_bluff) if part]
+        if self.assumed:
+            lines.append(f"Assumed: {'; '.join(self.assumed)}.")
+        return "\n".join(line.rstrip() for line in lines)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,11 +161,15 @@ class Judgement:
     @property
     def grade(self) -> str:
         """One of forced, best, good, inaccuracy, mistake and blunder."""
-        if self.forced:
-            return "forced"
-        fine = "good" if self.loss else "best"
-        return next((grade for grade, least in GRADES if self.loss >= least), fine)
+        return "forced" if self.forced else self.played.grade
 
     def to_json(self) -> dict[str, Any]:
         played, best = self.played.to_json(), self.best.to_json()
         return {"played": played, "best": best, "loss": self.loss, "grade": self.grade}
+
+    def __str__(self) -> str:
+        played, best = self.played, self.best
+        lines = [f"{played.text}, {played.chance}: {self.grade}. {played.reason}"]
+        if played.is_slip:
+            lines.append(f"better: {best.text}, {best.chance}. {best.reason}")
+        return "\n".join(lines)

@@ -4,7 +4,10 @@ from functools import lru_cache
 
 from dicewise import pig
 from dicewise._support.errors import IllegalMoveError
+from dicewise._support.text import plural
 from dicewise.coach._hint import Choice, Hint, Judgement
+
+_LEAST_STAKE = 1e-12
 
 
 @lru_cache(maxsize=4)
@@ -18,23 +21,53 @@ def chance(state: pig.State, seat: int) -> float:
     return win if seat == state.turn else 1 - win
 
 
+def situation(state: pig.State) -> str:
+    score, opponent, turn_total = state.position
+    return f"Score {score} to {opponent}, turn total {turn_total}."
+
+
 def hint(state: pig.State) -> Hint:
     if state.winner is not None:
         return Hint(1.0, ())
-    advice = _solution(state.rules).advise(*state.position)
-    best = advice.action == "roll"
-    options = []
-    for rolls in best, not best:
-        if (win := advice.roll if rolls else advice.hold) is not None:
-            text = state.rules.verb if rolls else "hold"
-            loss = max(0.0, advice.win - win)
-            options.append(Choice(rolls, text, win, loss, float(rolls == best), exact=True))
-    return Hint(advice.win, tuple(options))
+    choices = _choices(state)
+    options = tuple(choice for choice in choices if not choice.is_slip)
+    return Hint(choices[0].win, options, tuple(choices[len(options) :]))
 
 
 def judge(state: pig.State, rolls: bool) -> Judgement:
-    options = hint(state).options
-    played = next((option for option in options if option.move == rolls), None)
+    choices = _choices(state) if state.winner is None else []
+    played = next((choice for choice in choices if choice.move == rolls), None)
     if played is None:
         raise IllegalMoveError(f"The rules allow no {state.rules.verb if rolls else 'hold'} here.")
-    return Judgement(played, options[0], forced=len(options) == 1)
+    return Judgement(played, choices[0], forced=len(choices) == 1)
+
+
+def _choices(state: pig.State) -> list[Choice]:
+    """Best first. The stake is what a bust would cost."""
+    solution, (score, opponent, _) = _solution(state.rules), state.position
+    advice = solution.advise(*state.position)
+    best, choices = advice.action == "roll", []
+    stake = max(advice.win - (1 - solution.value(opponent, score)), _LEAST_STAKE)
+    for rolls in best, not best:
+        if (win := advice.roll if rolls else advice.hold) is not None:
+            text, loss = state.rules.verb if rolls else "hold", max(0.0, advice.win - win)
+            reason = _reason(state, rolls)
+            choices.append(
+                Choice(rolls, text, win, loss, float(rolls == best), True, stake, reason)
+            )
+    return choices
+
+
+def _reason(state: pig.State, rolls: bool) -> str:
+    rules, (score, opponent, total) = state.rules, state.position
+    if rolls:
+        risk = (
+            f"A {rules.verb} risks {plural(total, 'point')}, with chance {rules.bust + rules.wipe}"
+        )
+        wipe = f", and your score too with chance {rules.wipe}" * bool(rules.wipe and score)
+        return f"{risk}{wipe}." if total or wipe else "You have nothing to lose yet."
+    if score + total >= rules.goal:
+        return "Holding wins the game."
+    return (
+        f"Holding leaves you {rules.goal - score - total} short, and them {rules.goal - opponent}."
+    )

@@ -9,15 +9,18 @@ deals and re-rolls and what its own calls turned up or, in a Pig game, every rol
 rest: the opponents' moves, and the dice behind them.
 """
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from dicewise import michigan, pig
 from dicewise._support.errors import InputError
+from dicewise._support.text import listing, plural
 from dicewise.coach import _michigan, _pig
+from dicewise.coach._bluffs import Bluff, bluffs_in
 from dicewise.coach._hint import Judgement, percent
+from dicewise.coach._reasons import situation
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +39,21 @@ class GradedMove:
     round: int
     move: int
     judgement: Judgement
+    situation: str
+    """The position in a line."""
+    position: michigan.View | pig.State = field(repr=False)
+    """To give to `judge`, with another move."""
+    usual: tuple[tuple[michigan.Move | bool, float], ...] = field(repr=False)
+    """How often the coach makes each move there."""
+
+    @property
+    def place(self) -> str:
+        is_pig = isinstance(self.position, pig.State)
+        return str(self.move) if is_pig else f"{self.round}.{self.move}"
 
     def to_json(self) -> dict[str, Any]:
-        return {"round": self.round, "move": self.move} | self.judgement.to_json()
+        own = {"round": self.round, "move": self.move, "situation": self.situation}
+        return own | self.judgement.to_json()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +66,8 @@ class Review:
     start: float
     luck: float
     exact: bool
+    bluffs: tuple[Bluff, ...] = ()
+    """Everyone's."""
 
     @property
     def end(self) -> float:
@@ -65,11 +82,13 @@ class Review:
         return self.end - self.start - self.luck + self.error
 
     @property
+    def headline(self) -> str:
+        return headline(self.moves)
+
+    @property
     def summary(self) -> str:
         def points(change: float) -> str:
-            return (
-                f"{round(100 * change, 1) + 0:+.1f}" if self.exact else f"{round(100 * change):+}"
-            )
+            return f"{round(100 * change, 1) + 0:+.1f}"
 
         end = f"{self.end:.0%}" if self.end in (0, 1) else percent(self.end, self.exact)
         return (
@@ -80,10 +99,11 @@ class Review:
         )
 
     def to_json(self) -> dict[str, Any]:
-        totals = ("seat", "start", "luck", "error", "others", "end", "exact", "summary")
+        totals = ("seat", "start", "luck", "error", "others", "end", "exact", "headline", "summary")
         return {name: getattr(self, name) for name in totals} | {
             "curve": [asdict(point) for point in self.curve],
             "moves": [move.to_json() for move in self.moves],
+            "bluffs": [asdict(bluff) | {"worked": bluff.worked} for bluff in self.bluffs],
         }
 
     def __str__(self) -> str:
@@ -92,29 +112,86 @@ class Review:
 
 def review(record: michigan.Record | pig.Record, seat: int) -> Review:
     """Grade a seat's moves, each on what that seat could know when it made it."""
-    if not 0 <= seat < len(record.players):
-        raise InputError(f"The seats run from 0 to {len(record.players) - 1}, not {seat}.")
+    _check_seat(record, seat)
     if isinstance(record, michigan.Record):
         return _review_michigan(record, seat)
     return _review_pig(record, seat)
 
 
+def graded_moves(record: michigan.Record | pig.Record, seat: int) -> tuple[GradedMove, ...]:
+    """A review's `moves`, without the work of the rest."""
+    _check_seat(record, seat)
+    if isinstance(record, pig.Record):
+        return _review_pig(record, seat).moves
+    return tuple(
+        _graded(record, round, number, before.view(seat), move)
+        for round, number, before, move, _ in _steps(record)
+        if move and before.turn == seat and not isinstance(move, michigan.Forfeit)
+    )
+
+
+def turn_at(
+    record: michigan.Record | pig.Record, round: int, move: int
+) -> michigan.View | pig.State:
+    """What the player on turn knew, just before a move. A Pig game is one round."""
+    if isinstance(record, pig.Record):
+        if round != 1 or not 1 <= move <= len(record.moves):
+            raise InputError(f"The moves of this game run from 1 to {len(record.moves)}.")
+        return list(record.states())[move - 1]
+    state = record.until(round, move).replay()
+    if state.turn is None:
+        raise InputError(f"Round {round} ended before move {move}.")
+    return state.view(state.turn)
+
+
+def headline(moves: Iterable[GradedMove]) -> str:
+    """How many choices had each grade, and what they all gave up."""
+    played = [move.judgement.played for move in moves if not move.judgement.forced]
+    if not played:
+        return "You had no choice to make."
+    grades = [choice.grade for choice in played]
+    names = {"best": "best move", "good": "good move"}
+    counts = [
+        plural(count, names.get(grade, grade), "inaccuracies" if grade == "inaccuracy" else None)
+        for grade in ("best", "good", "inaccuracy", "mistake", "blunder")
+        if (count := grades.count(grade))
+    ]
+    loss, mark = 100 * sum(choice.loss for choice in played), "" if played[0].exact else "~"
+    cost = f"{mark}{loss:.1f} points" if loss >= 0.05 else "under 0.1 points" if loss else "nothing"
+    return (
+        f"In {plural(len(played), 'choice')} you made {listing(counts, 'and')}, and gave up {cost}."
+    )
+
+
+def _check_seat(record: michigan.Record | pig.Record, seat: int) -> None:
+    if not 0 <= seat < len(record.players):
+        raise InputError(f"The seats run from 0 to {len(record.players) - 1}, not {seat}.")
+
+
 def _review_michigan(record: michigan.Record, seat: int) -> Review:
     curve, moves, luck = [], [], 0.0
-    start = win = _michigan.chance(next(record.states()).view(seat))
+    start = win = _michigan.chance(next(record.states()).view(seat), record.players)
     for round, number, before, move, after in _steps(record):
         if not before.dice[seat]:
             break
-        expected, win = win, _michigan.chance(after.view(seat))
+        expected, win = win, _michigan.chance(after.view(seat), record.players)
         curve.append(Point(round, number, win))
         if move is None:
             luck += win - expected
         elif before.turn == seat and not isinstance(move, michigan.Forfeit):
-            judgement = _michigan.judge(before.view(seat), move, record.players)
-            moves.append(GradedMove(round, number, judgement))
+            moves.append(_graded(record, round, number, before.view(seat), move))
             if after.turn is None or after.pushed != before.pushed:
-                luck += win - judgement.played.win
-    return Review(seat, tuple(curve), tuple(moves), start, luck, exact=False)
+                luck += win - moves[-1].judgement.played.win
+    bluffs = tuple(bluffs_in(record, seat))
+    return Review(seat, tuple(curve), tuple(moves), start, luck, False, bluffs)
+
+
+def _graded(
+    record: michigan.Record, round: int, number: int, view: michigan.View, move: michigan.Move
+) -> GradedMove:
+    analysis = _michigan.analysis_of(view, record.players)
+    told, usual = situation(view, analysis.narrator), tuple(analysis.evaluation.mix.items())
+    return GradedMove(round, number, analysis.judge(move), told, view, usual)
 
 
 def _steps(
@@ -137,5 +214,6 @@ def _review_pig(record: pig.Record, seat: int) -> Review:
         expected = judgement.played.win if before.turn == seat else 1 - judgement.played.win
         luck += point.win - expected
         if before.turn == seat:
-            moves.append(GradedMove(1, point.move, judgement))
+            told, usual = _pig.situation(before), ((judgement.best.move, 1.0),)
+            moves.append(GradedMove(1, point.move, judgement, told, before, usual))
     return Review(seat, tuple(curve), tuple(moves), curve[0].win, luck, exact=True)

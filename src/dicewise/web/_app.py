@@ -17,6 +17,7 @@ from dicewise import __version__
 from dicewise._support.errors import InputError
 from dicewise._support.text import printable, quoted, shorten
 from dicewise.web import (
+    _analysis_routes,
     _coach_routes,
     _history_routes,
     _play_routes,
@@ -56,7 +57,8 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     app.add_middleware(RequestChecks, limits=limits, names=names, public_url=public_url)
     for kind in (RefusedError, InputError, RequestValidationError, sqlite3.DatabaseError):
         app.add_exception_handler(kind, _refuse)
-    for routes in (_play_routes, _seating_routes, _history_routes, _rules_routes, _coach_routes):
+    playing = _play_routes, _seating_routes, _history_routes, _rules_routes
+    for routes in (*playing, _coach_routes, _analysis_routes):
         app.include_router(routes.router, prefix="/api", dependencies=[Depends(_check_query)])
 
     @app.get("/", include_in_schema=False)

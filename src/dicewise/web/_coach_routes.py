@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from dicewise import coach, pig
+from dicewise import coach, michigan, pig
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, quoted
 from dicewise.web._access import Finished, Seated, TheLobby
@@ -42,18 +42,25 @@ async def review_your_game(caller: Finished, lobby: TheLobby) -> Json:
     """
     progress = caller.table.progress
     record = progress.play.record(caller.table.names)
-    review = await lobby.work_queue.do(lambda: _review(record, caller.seat).to_json())
-    for move in review["moves"]:
+    review = await lobby.work_queue.do(lambda: _review(record, caller.seat))
+    own = (move for move in review.moves if (move.round, move.move) not in progress.stand_ins)
+    answer: Json = review.to_json() | {"headline": coach.headline(own)}
+    for move in answer["moves"]:
         move["by"] = progress.stand_ins.get((move["round"], move["move"]))
-    return review
+    return answer
 
 
 @router.get("/games/{id}/review/{round}/{move}")
 async def see_a_past_position(round: int, move: int, caller: Finished) -> Json:
-    """This seat's view just before a move. Rounds, and the moves of each, count from 1."""
+    """This seat's view just before a move, with all the `cups`, which the record has too.
+
+    Rounds, and the moves of each, count from 1.
+    """
     progress, names = caller.table.progress, caller.table.names
     play = progress.play.before(round, move)
-    return play.view(caller.seat, names, progress.stand_ins, started=True)
+    seen = (play.position(seat) for seat in range(len(names)))
+    cups = [list(view.cup) for view in seen if isinstance(view, michigan.View)]
+    return play.view(caller.seat, names, progress.stand_ins, started=True) | {"cups": cups}
 
 
 @router.post("/games/{id}/review/{round}/{move}")

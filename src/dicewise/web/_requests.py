@@ -96,6 +96,26 @@ class Attempt(_Request):
     move: Move = Field(examples=[{"bid": [3, 6]}])
 
 
+class Question(_Request):
+    move: Move | None = Field(None, description="A move to judge.")
+
+
+class Position(Question):
+    """You are on turn. No other cup is needed."""
+
+    game: str = Field("michigan", min_length=1, max_length=60)
+    rules: HouseRules | None = Field(None, description="The options that differ from `game`'s.")
+    words: str | None = Field(None, max_length=60, description="The game whose words these use.")
+    cup: str = Field(max_length=60, examples=["44166"])
+    dice: list[int] = Field(description="In order of play, yours first.", examples=[[5, 4, 3]])
+    moves: str = Field(
+        "", description="This round's, up to the player before you.", examples=["2x3, 3x4"]
+    )
+    exacts_spent: list[int] | None = Field(None, description="Players, from 1, which is you.")
+    special: bool | None = Field(None, description="Whether it is a special or palifico round.")
+    starting_dice: int | None = None
+
+
 class Turn(_Request):
     version: int = Field(description="That of the view on which the move was chosen.")
 

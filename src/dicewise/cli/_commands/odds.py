@@ -1,7 +1,5 @@
 """`dicewise odds`: how likely is this bid?"""
 
-import re
-import unicodedata
 from fractions import Fraction
 from typing import Annotated
 
@@ -23,6 +21,7 @@ from dicewise.michigan import (
     faces_phrase,
     load_rules,
     parse_bid,
+    parse_faces,
     why_not_push,
 )
 
@@ -54,7 +53,7 @@ def command(
 ) -> None:
     """Give the exact chance that a bid is true, and that it is exact."""
     rules = load_rules(game)
-    bid, own, shown = _bid(words, rules), _faces(cup, "--cup"), _faces(pushed, "--pushed")
+    bid, own, shown = _bid(words, rules), parse_faces(cup, "--cup"), parse_faces(pushed, "--pushed")
     _check_sizes(own, shown, unseen)
     if shown and not rules.push:
         raise InputError(f"No dice are pushed in {rules.name}. Leave out --pushed.")
@@ -96,13 +95,6 @@ def _bid(words: list[str], rules: Rules) -> Bid:
     if not 1 <= bid.count <= _MOST_IN_PLAY:
         raise InputError(f"A bid's count runs from 1 to {_MOST_IN_PLAY}, not {quoted(bid.count)}.")
     return bid
-
-
-def _faces(text: str, option: str) -> Dice:
-    digits = re.sub(r"[\s,;()\[\]]", "", unicodedata.normalize("NFKC", text))
-    if not re.fullmatch("[1-6]*", digits):
-        raise InputError(f"{option} takes faces from 1 to 6, such as 44166, not {quoted(text)}.")
-    return tuple(map(int, digits))
 
 
 def _check_sizes(cup: Dice, pushed: Dice, unseen: int) -> None:

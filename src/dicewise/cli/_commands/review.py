@@ -1,48 +1,72 @@
-"""dicewise review: the coach's view of a recorded game."""
+"""dicewise review: the coach's view of a recorded game, or of many."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dicewise import games
 from dicewise._support.errors import InputError
-from dicewise._support.text import listing, quoted
-from dicewise.cli._options import Json
-from dicewise.cli._output import print_json
-from dicewise.cli._records import own_seat, pick_game
+from dicewise._support.text import quoted
+from dicewise.cli._options import Json, Move, Seat
+from dicewise.cli._output import print_json, print_result, progress, say
+from dicewise.cli._records import games_of
+
+_GAMES = 200
 
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A record: one game a line.")],
-    seat: Annotated[
-        str | None,
-        typer.Option(metavar="SEAT", help="A name, or a number from 0. Yours, or else the first."),
-    ] = None,
+    seat: Seat = None,
     game: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Which game, from 1. The last if not given."),
+        typer.Option(min=1, metavar="N", help="Which game, from 1. That seat's last if not given."),
     ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="Find that player's leaks, over their games in the file.")
+    ] = False,
+    last: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help=f"With --all: how many games, if not {_GAMES}."),
+    ] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="ROUND.MOVE", help="Give the advice at one turn, anyone's: 3.2."),
+    ] = None,
+    move: Move = None,
     as_json: Json = False,
 ) -> None:
-    """Grade one player's moves in a recorded game, and tell luck from error."""
+    """Grade one player's moves in a recorded game, or find their leaks over many."""
+    from dicewise import coach
+    from dicewise.cli._terminal.advice import show_advice
     from dicewise.cli._terminal.review import show_review
-    from dicewise.coach import review
 
-    number, record = pick_game(file, game, games.record_from_json)
-    result = review(record, own_seat(record) if seat is None else _seat(record, seat))
-    if as_json:
-        print_json(result.to_json())
+    if every and (game or at):
+        raise InputError("--all takes every game. Leave out --game and --at.")
+    if (move is not None and at is None) or (last and not every):
+        raise InputError("--move goes with --at, and --last with --all.")
+    if every:
+        played, graded = games_of(file, seat, last or _GAMES), []
+        with progress("Reviewing") as report:
+            for number, record, own in played:
+                graded.append((number, coach.graded_moves(record, own)))
+                report(len(graded), len(played))
+        print_result(found := coach.leaks(graded), as_json)
+        if found.leaks and not as_json:
+            say("To try these again, run `dicewise practice` with the same file and seat.")
+        return
+    ((number, record, own),) = games_of(file, seat, wanted=game)
+    if at is not None:
+        show_advice(coach.turn_at(record, *_place(at)), record.players, move, as_json)
+    elif as_json:
+        print_json(coach.review(record, own).to_json())
     else:
-        show_review(result, record, number)
+        show_review(coach.review(record, own), record, number)
+        say(f"To try a move again, add: --game {number} --at PLACE --move MOVE")
 
 
-def _seat(record: games.Record, wanted: str) -> int:
-    named = [
-        seat for seat, name in enumerate(record.players) if name.casefold() == wanted.casefold()
-    ]
-    numbered = [seat for seat in range(len(record.players)) if str(seat) == wanted]
-    if len(found := numbered or named) != 1:
-        seats = listing(f"{seat} ({name})" for seat, name in enumerate(record.players))
-        raise InputError(f"{quoted(wanted)} does not pick out one seat. Choose {seats}.")
-    return found[0]
+def _place(text: str) -> tuple[int, int]:
+    """A Pig game is one round."""
+    if not (found := re.fullmatch(r"\s*(?:([0-9]{1,9})[.,:/ ]+)?([0-9]{1,9})\s*", text)):
+        raise InputError(f"--at takes a round and a move, such as 3.2, not {quoted(text)}.")
+    return int(found[1] or 1), int(found[2])

@@ -9,7 +9,7 @@ from dicewise._support.errors import UnreadableMoveError
 from dicewise._support.text import plural, quoted, suggestion
 from dicewise.cli._terminal.screen import Quit, Screen, word_in
 
-_OFFER = "Type review, rematch or quit."
+_OFFER = "Type review, practice, rematch or quit."
 
 
 class Evening:
@@ -30,6 +30,7 @@ class Evening:
         screen.line(_OFFER, style="dim")
         topics: dict[str, Callable[[], None]] = {
             "review": lambda: self._review(record),
+            "practice": lambda: self._practise(record),
             "help": lambda: screen.line(_OFFER),
         }
         try:
@@ -43,7 +44,7 @@ class Evening:
             return True
         if not self._screen.is_live:
             return False  # A script's spare moves.
-        offer = suggestion(word, ("review", "rematch", "quit"))
+        offer = suggestion(word, ("review", "practice", "rematch", "quit"))
         raise UnreadableMoveError(f"I don't know {quoted(word)}.{offer} {_OFFER}")
 
     def _review(self, record: games.Record) -> None:
@@ -51,6 +52,17 @@ class Evening:
         from dicewise.coach import review
 
         show_review(review(record, self._you), record, self.played)
+        self._screen.line(_OFFER, style="dim")
+
+    def _practise(self, record: games.Record) -> None:
+        from dicewise.cli._terminal.advice import practise
+        from dicewise.coach import graded_moves
+
+        slips = [move for move in graded_moves(record, self._you) if move.judgement.played.is_slip]
+        if slips:
+            practise(self._screen, ((f"Move {m.place}", m.position, record.players) for m in slips))
+        else:
+            self._screen.line("No move in that game is marked down.")
         self._screen.line(_OFFER, style="dim")
 
 

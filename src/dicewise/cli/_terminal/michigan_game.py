@@ -43,7 +43,11 @@ class _Person:
     def act(self, view: View) -> Move:
         board, screen = self._board, self._board.screen
 
-        def read(typed: str) -> Move:
+        def read(typed: str) -> Move | None:
+            word, _, named = typed.strip().partition(" ")
+            if word.lower() == "hint":
+                _show_hint(board, view, named)
+                return None
             move = parse_move(typed, view, board.narrator.names)
             view.check(move)
             return move
@@ -55,7 +59,9 @@ class _Person:
             "hint": lambda: _show_hint(board, view),
             "table": lambda: board.table(view),
         }
-        return screen.ask(read, topics)
+        while (move := screen.ask(read, topics)) is None:
+            pass
+        return move
 
 
 def _help(rules: Rules) -> str:
@@ -80,7 +86,8 @@ def _help(rules: Rules) -> str:
     rows = textwrap.indent(text_table((move for is_in, *move in moves if is_in), left={0, 1}), "  ")
     return (
         f"Type a move, in any letter case:\n{rows}\n"
-        "Or: hint, rules, table (show it again), help, quit. A slip costs nothing."
+        "Or: hint, hint 4 5 (judge that move), rules, table (show it again), help, quit.\n"
+        "A slip costs nothing."
     )
 
 
@@ -94,7 +101,8 @@ def _rules_page(rules: Rules) -> str:
     return "\n".join(lines)
 
 
-def _show_hint(board: Board, view: View) -> None:
-    from dicewise.coach import hint
+def _show_hint(board: Board, view: View, move: str = "") -> None:
+    from dicewise.coach import hint, judge
 
-    board.screen.paragraphs(str(hint(view, board.narrator.names)))
+    names = board.narrator.names
+    board.screen.paragraphs(str(judge(view, move, names) if move else hint(view, names)))

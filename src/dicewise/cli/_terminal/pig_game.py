@@ -88,26 +88,31 @@ def _tell_move(screen: Screen, narrator: Narrator, state: State, move: Outcome |
     return after
 
 
-def _your_choice(screen: Screen, state: State) -> bool:
+def read_choice(typed: str, state: State) -> bool:
+    """True to roll, and False to hold."""
+    word = word_in(typed)
+    if word in _HOLD:
+        state.hold()  # Names the rule, if it forbids this.
+    elif word not in _ROLL:
+        offer = suggestion(word, (state.rules.verb, "hold", "help", "hint", "rules", "quit"))
+        raise UnreadableMoveError(f"I don't know {quoted(word)}.{offer} You may {_open(state)}.")
+    return word in _ROLL
+
+
+def _open(state: State) -> str:
     verb = state.rules.verb
-    choices = f"{verb} ({verb[0]}) or hold (h)" if state.can_hold else f"{verb} ({verb[0]})"
+    return f"{verb} ({verb[0]}) or hold (h)" if state.can_hold else f"{verb} ({verb[0]})"
 
-    def read(typed: str) -> bool:
-        word = word_in(typed)
-        if word in _HOLD:
-            state.hold()  # Names the rule, if it forbids this.
-        elif word not in _ROLL:
-            offer = suggestion(word, (verb, "hold", "help", "hint", "rules", "quit"))
-            raise UnreadableMoveError(f"I don't know {quoted(word)}.{offer} You may {choices}.")
-        return word in _ROLL
 
+def _your_choice(screen: Screen, state: State) -> bool:
+    choices = _open(state)
     screen.line(f"You may {choices}.", style="dim")
     topics = {
         "help": lambda: screen.line(f"Type {choices}. Or: hint, rules, help, quit."),
         "rules": lambda: _show_rules(screen, state.rules),
         "hint": lambda: _show_hint(screen, state),
     }
-    return screen.ask(read, topics)
+    return screen.ask(lambda typed: read_choice(typed, state), topics)
 
 
 def _show_rules(screen: Screen, rules: Rules) -> None:

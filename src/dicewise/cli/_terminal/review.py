@@ -3,9 +3,8 @@
 from rich.text import Text
 
 from dicewise import games
-from dicewise._support.text import plural
 from dicewise.cli._terminal.screen import Screen
-from dicewise.coach import GRADES, GradedMove, Review, percent
+from dicewise.coach import GradedMove, Review
 
 _ROWS, _COLUMNS = 8, 64
 _STYLES = {"blunder": "bold red", "mistake": "red", "inaccuracy": "yellow", "best": "green"}
@@ -22,16 +21,16 @@ def show_review(review: Review, record: games.Record, number: int) -> None:
     _graph(screen, [review.start, *(point.win for point in review.curve)])
     screen.heading("Moves")
     # A Pig game is mostly obvious rolls, so only its errors are listed.
-    listed = [move for move in review.moves if move.judgement.loss or not review.exact]
-    width = max((len(move.judgement.played.text) for move in listed), default=0)
-    for move in listed:
-        _move(screen, move, width, review.exact)
-    grades = [move.judgement.grade for move in review.moves]
-    plurals = {"inaccuracy": "inaccuracies"}
-    counts = (plural(grades.count(grade), grade, plurals.get(grade)) for grade, _ in GRADES)
-    screen.line(f"{plural(len(grades), 'move')}: {', '.join(counts)}.")
+    for move in review.moves:
+        if move.judgement.loss or not review.exact:
+            _move(screen, move)
+    if review.bluffs:
+        screen.heading("Bluffs")
+    for bluff in review.bluffs:
+        screen.line(f"{f'{bluff.round}.{bluff.move}':6}{bluff.text}")
     screen.line()
-    screen.line(review.summary, style="bold")
+    screen.line(review.headline, style="bold")
+    screen.line(review.summary)
 
 
 def _graph(screen: Screen, chances: list[float]) -> None:
@@ -45,11 +44,12 @@ def _graph(screen: Screen, chances: list[float]) -> None:
         screen.line(f"{label:>4} |", Text(bars, style="cyan"))
 
 
-def _move(screen: Screen, move: GradedMove, width: int, exact: bool) -> None:
-    judgement = move.judgement
+def _move(screen: Screen, move: GradedMove) -> None:
+    judgement, gap = move.judgement, " " * 6
     played, best = judgement.played, judgement.best
-    place = f"move {move.move}" if exact else f"round {move.round}"
     grade = Text(judgement.grade, style=_STYLES.get(judgement.grade, ""))
-    screen.line(f"{place:9} {played.text:{width}}  {percent(played.win, exact):>6}  ", grade)
-    if judgement.loss and (exact or judgement.grade != "good"):
-        screen.line(f"{'':9}   better: {best.text}, {percent(best.win, exact)}", style="dim")
+    screen.line(f"{move.place:6}{move.situation}", style="dim")
+    screen.line(f"{gap}{played.text}, {played.chance}: ", grade)
+    screen.wrapped(played.reason, gap)
+    if played.is_slip or (played.exact and played.loss):
+        screen.wrapped(f"better: {best.text}, {best.chance}. {best.reason}", gap)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -43,6 +44,10 @@ class Screen:
     def paragraphs(self, text: str) -> None:
         for line in text.expandtabs().strip("\n").split("\n"):
             self.line(line)
+
+    def wrapped(self, text: str, indent: str) -> None:
+        width = min(self._console.width, 100)
+        self.paragraphs(textwrap.fill(text, width, initial_indent=indent, subsequent_indent=indent))
 
     def heading(self, title: str) -> None:
         dash = "-" if self.ascii_only else "─"

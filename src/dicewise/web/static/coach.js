@@ -4,29 +4,38 @@ import { button, h, meter } from "./dom.js";
 import { bid, die } from "./pieces.js";
 import { capital, percent } from "./words.js";
 
+const PAGES = { analyse: "Any position", leaks: "Your leaks", practice: "Practice" };
+
+export const coachTabs = (here) =>
+  h("nav.tabs", { "aria-label": "The coach" }, Object.entries(PAGES).map(([page, title]) => h("a", { href: `#/${page}`, "aria-current": page === here ? "page" : null }, title)));
+
 export const legend = (exact) =>
   h("small.legend", exact ? "Exact figures, against perfect play." : "≈ marks an estimate. The other figures are exact.");
 
-export const chance = ({ win, exact }, digits = exact ? 2 : 0) => percent(win, { exact, digits });
+/** A small stake needs a decimal, or every move would look alike. */
+export const chance = ({ win, exact, stake }, digits = exact ? 2 : Number(stake <= 0.2)) => percent(win, { exact, digits });
 
+export const sentence = (text) => text.replaceAll("~", "≈\u00a0");
+export const gradeTag = (grade) => h("span.tag", { class: grade }, grade);
+
+/** A judged move, with its reason. */
+export const verdict = ({ played, grade }) =>
+  h("li", h("span", capital(played.text)), h("b", chance(played, 1)), gradeTag(grade), h("small", sentence(played.reason)));
+
+/** With `play`, each of the best moves is a button that plays it. */
 export function advice(hint, view, play) {
+  const figures = (option) => [h("span", capital(option.text)), h("b", chance(option)), meter(option.win)];
   const choice = (option, place) =>
-    h(
-      "li",
-      button(
-        ".option",
-        { title: "Play this move", "data-key": `option-${place}` },
-        () => play(option.move),
-        h("span", capital(option.text)),
-        h("b", chance(option)),
-        meter(option.win),
-      ),
-    );
+    h("li", play ? button(".option", { title: "Play this move", "data-key": `option-${place}` }, () => play(option.move), figures(option)) : h("div.option", figures(option)));
+  const other = (option) => h("li", { title: sentence(option.reason) }, h("span", capital(option.text)), h("b", chance(option)), gradeTag(option.grade));
   return [
     h("h3", "Best moves, and your chance of winning"),
     h("ol.options", hint.options.map(choice)),
+    h("p.why", sentence(hint.options[0].reason)),
+    hint.others.length > 0 && [h("h3", "Other moves"), h("ol.tried", hint.others.map(other))],
     hint.bid && standingBid(hint.bid, view.words),
     hint.reads.length > 0 && [h("h3", "What their moves suggest"), hint.reads.map((each) => read(each, view))],
+    hint.never_bluff && h("p.why", sentence(hint.never_bluff.text)),
     legend(hint.options[0].exact),
   ];
 }
@@ -49,5 +58,5 @@ function read({ seat, text, expected }, view) {
   const column = (count, index) =>
     h("span", { "--share": count / most }, h("small", count.toFixed(1)), h("i"), die(index + 1));
   const label = `≈ dice of each face under ${view.players[seat].name}'s cup`;
-  return h("div.read", h("p", text.replaceAll("~", "≈ ")), view.players.length <= 4 && h("div.columns", { role: "group", "aria-label": label, title: label }, expected.map(column)));
+  return h("div.read", h("p", sentence(text)), view.players.length <= 4 && h("div.columns", { role: "group", "aria-label": label, title: label }, expected.map(column)));
 }

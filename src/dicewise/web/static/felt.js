@@ -6,13 +6,13 @@ import { capital, plural } from "./words.js";
 
 /**
  * `showdown` lifts the cups on that finished round. `draft` makes the player's dice pushable.
- * `fresh` lets whatever is new move into place.
+ * `fresh` lets whatever is new move into place. `cups`, once a game is over, opens the others'.
  */
-export function felt(view, { showdown = null, draft = null, fresh = false } = {}) {
+export function felt(view, { showdown = null, draft = null, fresh = false, cups = null } = {}) {
   const count = view.players.length;
   const others = Array.from({ length: count - 1 }, (_, step) => (view.seat + step + 1) % count);
   const flank = others.length >= 7 ? 2 : others.length >= 3 ? 1 : 0;
-  const scene = { view, showdown, draft, moves: (showdown ?? view).moves };
+  const scene = { view, showdown, draft, cups, moves: (showdown ?? view).moves };
   const group = (place, seats) => h(`div.seats.${place}`, seats.map((seat) => seatAt(scene, seat)));
   const dealt = view.started && !showdown && !view.moves.length && view.winner === null;
   return h(
@@ -68,7 +68,7 @@ function speech({ moves, view: { words } }, seat) {
   return h("span.bubble", { class: look }, move.bid ? bid(move.bid, words) : call || "Pass");
 }
 
-function hand({ view, showdown, draft }, seat) {
+function hand({ view, showdown, draft, cups }, seat) {
   if (showdown) {
     // A pass is tested on its maker's dice alone, so those stay bright even if it was a bluff.
     const tested = showdown.claim?.move.pass && showdown.claim.seat === seat;
@@ -80,13 +80,14 @@ function hand({ view, showdown, draft }, seat) {
   }
   const pushed = view.pushed[seat];
   const out = pushed.length > 0 && h("span.pushed", { role: "group", "aria-label": "Pushed" }, dice(pushed));
+  if (cups) return [out, cups[seat].map((face) => die(face))];
   if (seat !== view.seat || !view.cup.length) {
     return [out, Array.from({ length: view.dice[seat] - pushed.length }, () => h("i.die.hidden"))];
   }
   return [out, view.cup.map((face, place) => (draft?.canPush ? pushable(draft, face, place) : die(face)))];
 }
 
-function pushable(draft, face, place) {
+export function pushable(draft, face, place) {
   const props = {
     "aria-label": `Push ${face}`,
     "aria-pressed": draft.pushing.has(place),

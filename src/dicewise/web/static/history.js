@@ -29,7 +29,7 @@ export async function showHistory(root, signal) {
       h("h1", "Your games"),
       scores.length > 0 && h("ul.scores", { "aria-label": "Your score against each agent" }, scores.map(scoreCard)),
       games.length ? list : nothing,
-      h("div.row", next && older, button("", {}, () => showOwnLink(), "Play on another device")),
+      h("div.row", next && older, games.length > 0 && h("a.button", { href: "#/leaks" }, "Find your leaks"), button("", {}, () => showOwnLink(), "Play on another device")),
     ),
   );
 }

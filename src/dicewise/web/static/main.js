@@ -1,12 +1,15 @@
 // Which screen the address asks for.
 
+import { showAnalysis } from "./analysis.js";
 import { fill, h } from "./dom.js";
 import { showExplorer } from "./explorer.js";
 import { showGame } from "./game.js";
 import { showHistory } from "./history.js";
 import { showHome } from "./home.js";
 import { showInvitation } from "./join.js";
+import { showLeaks } from "./leaks.js";
 import { showDeviceLink } from "./links.js";
+import { showPractice } from "./practice.js";
 import { showReview } from "./review.js";
 import { showRules } from "./rules.js";
 import { showSetup } from "./setup.js";
@@ -17,6 +20,9 @@ const SCREENS = new Map([
   ["join", [showInvitation, "An invitation"]],
   ["me", [showDeviceLink, "Your games"]],
   ["review", [showReview, "Review"]],
+  ["analyse", [showAnalysis, "Any position"]],
+  ["leaks", [showLeaks, "Your leaks"]],
+  ["practice", [showPractice, "Practice"]],
   ["history", [showHistory, "History"]],
   ["rules", [showRules, "Rules"]],
   ["explore", [showExplorer, "Explorer"]],
@@ -28,7 +34,7 @@ let visit;
 async function route(event) {
   visit?.abort();
   const { signal } = (visit = new AbortController());
-  const [name, ...parts] = location.hash.slice(2).split("/");
+  const [name, ...parts] = location.hash.slice(2).split("?")[0].split("/");
   const [show, title] = SCREENS.get(name) ?? [showHome, "Liar's dice"];
   // Each visit has a root of its own, so a late answer cannot draw over the next screen.
   const root = h("div.screen");

@@ -2,56 +2,72 @@
 
 import { chart } from "./chart.js";
 import { downloadRecord, get, post, rematch } from "./client.js";
-import { chance, legend } from "./coach.js";
-import { announce, button, closer, fill, focus, h, meter, onKey, panel, toast } from "./dom.js";
-import { Draft } from "./draft.js";
-import { felt } from "./felt.js";
-import { PigDraft, race } from "./pig.js";
+import { gradeTag, legend, sentence } from "./coach.js";
+import { button, fill, h, meter, onKey, panel, toast } from "./dom.js";
+import { Replay } from "./replay.js";
+import { Retry } from "./retry.js";
 import { agentTitle, capital, listing, percent, plural } from "./words.js";
 
-const SLIPS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
+const SLIPS = ["inaccuracy", "mistake", "blunder"];
 
-const cost = ({ loss, played, best }) => percent(loss, { exact: played.exact && best.exact, digits: 1 });
-const signed = (value, digits) => value.toLocaleString("en", { signDisplay: "exceptZero", maximumFractionDigits: digits }).replace("-", "−");
+const cost = ({ loss, played }) => percent(loss, { exact: played.exact, digits: played.exact ? 2 : 1 });
+const signed = (value) => value.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 }).replace("-", "−");
 const place = ({ family }, move) => (family === "pig" ? `Move ${move.move}` : `Round ${move.round}`);
-const lastMoves = ({ moves }) => moves.slice(-4).map((move) => move.text).join(" ");
-const gradeTag = (grade) => h("span.tag", { class: grade }, grade);
 
-export async function showReview(root, signal, id) {
+/** With a `round` and a `number`, it opens on a retry of that move. */
+export async function showReview(root, signal, id, round, number) {
   fill(root, h("div.sheet.narrow", h("p.thinking", "The coach is going over your game")));
   const [game, review] = await Promise.all([get(`games/${id}`, signal), get(`games/${id}/review`, signal)]);
-  const retry = new Retry(game);
-  onKey(signal, (key) => (key === "escape" ? retry.close() : retry.draft?.press(key)));
-  const choose = (move) => retry.open(move).catch((error) => toast(error.message));
+  const retry = new Retry();
+  const report = (error) => toast(error.message);
+  const choose = (move) => tryAgain(retry, game, move).catch(report);
+  const replay = game.family !== "pig" && new Replay(game, review, choose);
+  const hasSteps = replay && replay.steps.length > 0;
+  if (hasSteps) await replay.show(1, 0);
+  onKey(signal, (key) => {
+    const by = { arrowleft: -1, arrowright: 1 }[key];
+    if (key === "escape") retry.close();
+    else if (retry.draft) retry.draft.press(key);
+    else if (by && hasSteps) replay.step(by).catch(report);
+  });
   const others = game.players.filter((_, seat) => seat !== game.seat).map((player) => player.name);
   fill(
     root,
     h(
       "div.sheet.review",
       h("h1", `${game.winner === game.seat && !game.players[game.seat].stood_in ? "Your win" : "Your game"} against ${others.length > 3 ? `${others.length} players` : listing(others)}`),
-      h("p.lede", tally(review.moves)),
+      h("p.lede", sentence(review.headline), standIn(review.moves)),
       h("div.overview", chart(review, choose), ledger(review)),
       h("div.row", button(".primary", {}, () => rematch(id), "Rematch"), button("", {}, () => downloadRecord(id), "Download the record")),
     ),
+    hasSteps && replay.element,
     retry.element,
     h(
       "div.sheet",
       h("h2", "Your moves"),
-      h("p.soft", "Each is judged on what you could know at the time, by the chance of winning that it gave up."),
+      h("p.soft", "Each is judged on what you could know at the time, by the chance of winning that it gave up, against what was at stake."),
       h("ol.graded", review.moves.map((move) => gradedMove(game, move, choose))),
       legend(review.exact),
     ),
   );
+  const wanted = review.moves.find((move) => `${move.round}/${move.move}` === `${round}/${number}`);
+  if (wanted) await choose(wanted);
 }
 
-function tally(all) {
-  const moves = all.filter((move) => !move.by);
-  const standIn = all.length > moves.length ? ` A stand-in made ${plural(all.length - moves.length, "move")}.` : "";
-  const count = (...grades) => moves.filter((move) => grades.includes(move.grade)).length;
-  const slips = Object.entries(SLIPS).filter(([grade]) => count(grade)).map(([grade, many]) => plural(count(grade), grade, many));
-  const choices = moves.length - count("forced");
-  if (!choices) return `You had no choice to make.${standIn}`;
-  return `You chose well ${count("best", "good")} of ${plural(choices, "time")}${slips.length ? `, with ${listing(slips)}` : ""}.${standIn}`;
+async function tryAgain(retry, game, move) {
+  const path = `games/${game.id}/review/${move.round}/${move.move}`;
+  retry.open({ ...game, ...(await get(path)) }, {
+    title: `${place(game, move)}, again`,
+    judge: (attempt) => post(path, { move: attempt }),
+    best: move.best,
+    earlier: { ...move, heading: move.by ? `${agentTitle(move.by)} played for you` : "You played" },
+    more: game.family !== "pig" && h("a", { href: `#/analyse/${game.id}/${move.round}/${move.move}` }, "Analyse this turn"),
+  });
+}
+
+function standIn(moves) {
+  const count = moves.filter((move) => move.by).length;
+  return count > 0 && ` A stand-in made ${plural(count, "move")}.`;
 }
 
 function ledger({ start, end, luck, error, others, exact, moves }) {
@@ -63,13 +79,13 @@ function ledger({ start, end, luck, error, others, exact, moves }) {
     h(
       "div",
       h("dt", label),
-      h("dd", `${exact ? "" : "≈ "}${signed(100 * value, exact ? 1 : 0)}`, meter(Math.abs(value) / largest, value < 0 && "against")),
+      h("dd", `${exact ? "" : "≈ "}${signed(100 * value)}`, meter(Math.abs(value) / largest, value < 0 && "against")),
     );
   return panel(
     "Luck or error?",
     h(
       "dl.figures.ledger",
-      total("At the start", percent(start, { exact, digits: exact ? 1 : 0 })),
+      total("At the start", percent(start, { exact, digits: 1 })),
       part("Luck", luck),
       part("Your errors", theirs - error),
       standIns.length > 0 && part("Your stand-in's", -theirs),
@@ -81,86 +97,21 @@ function ledger({ start, end, luck, error, others, exact, moves }) {
 
 function gradedMove(game, move, choose) {
   if (move.grade === "forced") return null;
-  const slip = move.grade in SLIPS;
+  const slip = SLIPS.includes(move.grade);
   const label = `Try again: ${place(game, move)}, ${move.played.text}`;
   return h(
     "li",
     { class: slip && "slip" },
     h("small", place(game, move)),
-    h("span.what", capital(move.played.text), move.by && h("small", ` · by ${agentTitle(move.by)}, your stand-in`)),
-    h("span.cost", move.loss >= 0.0005 && `gave up ${cost(move)}`),
+    h(
+      "span.what",
+      capital(move.played.text),
+      move.by && h("small", ` · by ${agentTitle(move.by)}, your stand-in`),
+      h("small.where", move.situation),
+      (slip || !move.played.exact) && h("small.reason", sentence(move.played.reason)),
+    ),
+    h("span.cost", move.loss > 0 && `gave up ${cost(move)}`),
     gradeTag(move.grade),
     button(slip ? "" : ".link", { "aria-label": label }, () => choose(move), "Try again"),
   );
-}
-
-/** The table as it stood before one of the player's moves, with the coach grading each new try. */
-class Retry {
-  draft = null;
-
-  constructor(game) {
-    this.game = game;
-    this.family = game.family === "pig" ? { Draft: PigDraft, felt: race } : { Draft, felt };
-    this.felt = h("div.stage");
-    this.tray = h("section.tray", { "aria-label": "Your move", tabindex: -1 });
-    this.side = h("div.side");
-    this.element = h("div.game.retry", { hidden: true }, h("div.play", this.felt, this.tray), this.side);
-  }
-
-  async open(move) {
-    this.opener = document.activeElement;
-    this.path = `games/${this.game.id}/review/${move.round}/${move.move}`;
-    const view = { ...this.game, ...(await get(this.path)) };
-    Object.assign(this, { move, tries: [], revealed: false });
-    this.draft = new this.family.Draft(view, () => this.#draw(), (attempt) => this.#judge(attempt));
-    this.element.hidden = false;
-    this.#draw();
-    this.tray.focus({ preventScroll: true });
-    this.element.scrollIntoView({ block: "start" });
-    announce(`${place(view, move)}.`, lastMoves(view), view.cup && `Under your cup: ${view.cup.join(", ")}.`);
-  }
-
-  close() {
-    if (!this.draft) return;
-    this.draft = null;
-    this.element.hidden = true;
-    this.opener.focus();
-  }
-
-  async #judge(attempt) {
-    const verdict = await post(this.path, { move: attempt });
-    if (!this.draft) return;
-    this.tries.push(verdict);
-    announce(`${capital(verdict.played.text)}: ${verdict.grade}.`);
-    this.#draw();
-    this.side.querySelector(".tries").scrollIntoView({ block: "nearest" });
-  }
-
-  #draw() {
-    const { draft, move } = this;
-    const line = ({ played, grade }) => h("li", h("span", capital(played.text)), h("b", chance(played, 1)), gradeTag(grade));
-    const reveal = () => {
-      this.revealed = true;
-      announce(`The coach would ${move.best.text}.`);
-      this.#draw();
-      focus(this.side, "best");
-    };
-    fill(this.felt, this.family.felt(draft.view, { draft }));
-    fill(this.tray, draft.controls());
-    fill(
-      this.side,
-      panel(
-        `${place(this.game, move)}, again`,
-        closer("this retry", () => this.close()),
-        h("p.soft", lastMoves(draft.view)),
-        h("h3", move.by ? `${agentTitle(move.by)} played for you` : "You played"),
-        h("ol.tried", line(move)),
-        h("h3", "Now try another"),
-        h("ol.tried.tries", this.tries.map(line)),
-        this.revealed
-          ? [h("h3", "The coach would play"), h("ol.tried", { tabindex: -1, "data-key": "best" }, line({ played: move.best, grade: "best" }))]
-          : button("", {}, reveal, "Show the coach's move"),
-      ),
-    );
-  }
 }

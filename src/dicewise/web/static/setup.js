@@ -23,6 +23,14 @@ export function nameBox(options, props = {}) {
   return h("input", { value, maxlength: options.max_name, autocomplete: "nickname", ...props });
 }
 
+/** A menu for each option of house rules. */
+export function ruleFields(options, rules, choose) {
+  return options.options.map(({ name, question, choices }) => {
+    const onchange = (event) => choose(name, choices[event.target.selectedIndex][0]);
+    return field(question, menu({ onchange, "data-key": `rule-${name}` }, choices, rules[name]));
+  });
+}
+
 export async function showSetup(root, signal) {
   const options = await get("options", signal);
   const table = { game: "michigan", dice: 5, goal: null, seats: null, coach: false };
@@ -46,13 +54,8 @@ export async function showSetup(root, signal) {
     fill(about, chosen.blurb);
     fill(size, isPig ? goalField() : diceField());
     house.hidden = isPig;
-    fill(house, h("summary", "House rules"), !isPig && h("div.fields", options.options.map(ruleField)));
+    fill(house, h("summary", "House rules"), !isPig && h("div.fields", ruleFields(options, { ...chosen.rules, ...table.rules }, (name, value) => (table.rules[name] = value))));
     drawSeats();
-  }
-
-  function ruleField({ name, question, choices }) {
-    const onchange = (event) => (table.rules[name] = choices[event.target.selectedIndex][0]);
-    return field(question, menu({ onchange }, choices, table.rules[name] ?? chosen.rules[name]));
   }
 
   function diceField() {

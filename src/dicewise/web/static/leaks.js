@@ -1,0 +1,44 @@
+// What this browser's games say about its player: accuracy, costly habits, and mistakes to retry.
+
+import { get } from "./client.js";
+import { coachTabs, gradeTag } from "./coach.js";
+import { fill, h } from "./dom.js";
+import { capital, percent } from "./words.js";
+
+export async function showLeaks(root, signal) {
+  fill(root, coachTabs("leaks"), h("div.sheet.narrow", h("p.thinking", "The coach is going over your games")));
+  const { summary, games, leaks, mistakes } = await get("leaks", signal);
+  const leak = ({ name, text, positions }) => h("section.sheet.leak", h("h2", capital(name)), h("p", text), retries(positions));
+  fill(
+    root,
+    coachTabs("leaks"),
+    h("div.sheet", h("h1", "Your leaks"), h("p.lede", summary), games.length ? trend(games) : h("a.button.primary", { href: "#/" }, "Play a game")),
+    leaks.map(leak),
+    mistakes.length > 0 && h("section.sheet", h("h2", "Your costliest moves"), retries(mistakes)),
+  );
+}
+
+function trend(games) {
+  const bar = ({ game, accuracy }, place) => {
+    const title = `Game ${place + 1}: ${percent(accuracy)}`;
+    return h("a", { href: `#/review/${game}`, title, "aria-label": title, "--share": accuracy });
+  };
+  return h(
+    "figure.chart",
+    h("div.levels", { "aria-hidden": true }, ["100%", "50%", "0%"].map((level) => h("span", level))),
+    h("div.bars", games.map(bar)),
+    h("figcaption", "Accuracy in each game, oldest first: the share of your choices that were not marked down"),
+  );
+}
+
+function retries(moves) {
+  const row = ({ game, round, move, situation, played, loss, grade }) =>
+    h(
+      "li.slip",
+      h("span.what", capital(played.text), h("small.where", situation)),
+      h("span.cost", `gave up ${percent(loss, { exact: played.exact, digits: 1 })}`),
+      gradeTag(grade),
+      h("a.button", { href: `#/review/${game}/${round}/${move}` }, "Try again"),
+    );
+  return h("ol.graded.unplaced", moves.map(row));
+}
