@@ -74,7 +74,7 @@ export async function showAnalysis(root, signal, id, round, move) {
   link.value = new URL(linkTo(position), location.href);
   const editor = new PositionEditor(options, position, changed);
   const sharing = h("div.row.link-box", link, copier("", {}, link, "link"));
-  fill(root, h("h1.unseen", "Any position"), coachTabs("analyse"), h("div.analysis", h("div.side-by", editor.element, sharing), h("div.side-by", answer, trial)));
+  fill(root, h("h1.unseen", "Any position"), coachTabs("analyse"), h("div.analysis", editor.element, answer, h("div.beneath", trial, sharing)));
   if (!first) return ask();
   const { view } = first;
   const known = `The coach knows this game's ${plural(view.showdowns.length, "earlier round")}. An edit, or the link, leaves them out.`;
