@@ -28,7 +28,7 @@ class Index(NamedTuple):
 
 
 def index_of(tables: Tables) -> Index:
-    starts = np.searchsorted(tables.keys >> _LOW_BITS, np.arange((1 << 32 - _LOW_BITS) + 1))
+    starts = np.searchsorted(tables.keys[:-1] >> _LOW_BITS, np.arange(1 << 32 - _LOW_BITS))
     return Index(tables.keys, np.ascontiguousarray(tables.rows), starts.astype(np.int32))
 
 
@@ -37,17 +37,25 @@ def look_up(games: Games, index: Index, with_reputation: bool) -> tuple[Floats, 
     """For each game, its logits by group, and how plain the mover's opponent has looked."""
     logits = np.zeros((len(games), GROUPS, PER_FACE), np.float32)
     keys, plain = np.empty((GROUPS, ANGLES), np.int64), np.empty((len(games), 1), np.float32)
+    wanted, last = keys.reshape(-1), len(index.keys) - 1
+    places, found = np.empty_like(wanted), np.empty_like(wanted)
     for number in range(len(games)):
         plain[number, 0] = plainness(games[number])
         find_keys(games[number], keys)
         if with_reputation:
             add_reputation(games[number], keys)
-        for group in range(GROUPS):
-            for key in keys[group]:
-                high = key >> _LOW_BITS
-                for row in range(index.starts[high], index.starts[high + 1]):
-                    if index.keys[row] == key:
-                        for lane in range(PER_FACE):
-                            logits[number, group, lane] += index.rows[row, lane]
+        # In passes, so that the memory is asked for many places at once.
+        for n in range(GROUPS * ANGLES):
+            places[n] = index.starts[wanted[n] >> _LOW_BITS]
+        for n in range(GROUPS * ANGLES):
+            found[n] = index.keys[places[n]]
+        for n in range(GROUPS * ANGLES):
+            while found[n] < wanted[n] and places[n] < last:
+                places[n] += 1
+                found[n] = index.keys[places[n]]
+        for n in range(GROUPS * ANGLES):
+            is_found = np.float32(found[n] == wanted[n])
+            for lane in range(PER_FACE):
+                logits[number, n // ANGLES, lane] += is_found * index.rows[places[n], lane]
     logits *= np.float32(STEP)
     return logits, plain
