@@ -69,9 +69,9 @@ def main() -> None:
             jobs=options.jobs,
         )
         champion, forfeits = result.agents[0], sum(agent.forfeits for agent in result.agents)
-        low, high = champion.interval
+        (low, high), title = champion.interval, name if name == RELEASE else f"`{name}`"
         print(
-            f"| {f'{copies} × ' * (copies > 1)}`{name}` | `{rules}` | {result.games:,} "
+            f"| {f'{copies} × ' * (copies > 1)}{title} | `{rules}` | {result.games:,} "
             f"| {champion.win_rate:.1%} | {low:.1%} to {high:.1%} | {forfeits} |",
             flush=True,
         )
