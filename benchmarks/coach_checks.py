@@ -43,7 +43,7 @@ def turns(record: Record) -> Iterator[tuple[View, Move]]:
 
 def solved(share: float, seed: int) -> None:
     """The moves are those of `odds` and of the champion, against the champion."""
-    print("| rules | moves | mean error | of the true loss | its bias |\n" + "| --- " * 5 + "|")
+    print("| rules | moves | mean error | mean true loss | bias |\n" + "| --- " * 5 + "|")
     for rules in SETS:
         found = []
         for game in range(round(200 * share)):
