@@ -34,10 +34,10 @@ def play(rules: str, players: int, seed: int, seconds: "array[float]") -> np.nda
     turns: list[tuple[View, Move, bool]] = []
     made = 0
     while (seat := game.turn) is not None:
-        view, start = game.view(seat), time.perf_counter()
-        move, middle = champion.act(view), time.perf_counter()
+        view, start = game.view(seat), time.process_time()
+        move, middle = champion.act(view), time.process_time()
         peer.act(view)
-        seconds.extend((middle - start, time.perf_counter() - middle))
+        seconds.extend((middle - start, time.process_time() - middle))
         if slipped := made == slip_at:
             move = rng.choice(plausible(view))
             turns.clear()
