@@ -44,6 +44,7 @@ def test_a_whole_game_against_the_champion_with_its_review_record_and_history(vi
     assert faces(page, ".retry .mine .hand") == list(record.rounds[0].cups[0])
 
     button(page, "Rematch").click()
+    expect(page.locator(".replay")).to_have_count(0)
     expect(page.locator(".middle")).to_contain_text("10 dice in play")
     page.get_by_role("link", name="History").click()
     expect(page.locator(".scores")).to_contain_text(f"Won {int(won)} of 1")
