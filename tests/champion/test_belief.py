@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
+from threadpoolctl import ThreadpoolController
 
 from dicewise.agents import ChampionAgent, OddsAgent, RandomAgent, play_game
 from dicewise.champion import Evaluation, _belief, _evaluation, load_weights
@@ -125,3 +126,21 @@ def test_the_critic_is_shown_whether_the_bid_is_true_and_exact(seats, dice, rule
             found = sum(die == state.bid.face or (die == 1 and state.wild) for die in dice)
             true, exact, *_ = reveal(row_of(game)).table[0]
             assert (true, exact) == (found >= state.bid.count, found == state.bid.count)
+
+
+@pytest.mark.parametrize("step", ["champions_belief", "round_value"])
+def test_the_networks_run_on_one_thread_and_then_the_callers_number_returns(monkeypatch, step):
+    def threads():
+        return [pool["num_threads"] for pool in blas.info()]
+
+    def watched(*arguments):
+        seen.append(min(threads()))
+        return work(*arguments)
+
+    blas, seen = ThreadpoolController().select(user_api="blas"), []
+    work = getattr(_evaluation, step)
+    monkeypatch.setattr(_evaluation, step, watched)
+    with blas.limit(limits=2):
+        before = threads()
+        Evaluation(State.new().deal([[2] * 5] * 2).view(0)).win_after(Bid(2, 2))
+        assert (seen, threads()) == ([1], before)

@@ -6,11 +6,12 @@ critic's, averaged over the cups. In a solved round, the solution stands in for 
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from dicewise._support.errors import InputError
 from dicewise.agents import CupBelief
@@ -42,6 +43,10 @@ _DEALS = 256
 _SPREAD = np.array([np.random.default_rng(seat).permutation(_DEALS) for seat in range(MAX_PLAYERS)])
 """Each seat's cups are spread evenly over its belief, in an order of its own."""
 
+# The matrices are small, and on a busy machine threads that wait for each other take many times
+# longer than one alone.
+_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
+
 
 class Evaluation:
     """The figures for one view. They suppose that everyone plays on as the champion at daring 0.
@@ -66,7 +71,8 @@ class Evaluation:
     def belief(self) -> CupBelief:
         if self._trusting:
             return trusting_belief(self.view)
-        return champions_belief(self.view, self._weights, self._endgames)
+        with _one_thread():
+            return champions_belief(self.view, self._weights, self._endgames)
 
     @cached_property
     def mix(self) -> dict[Move, float]:
@@ -150,7 +156,9 @@ class Evaluation:
         opponents, (tallies, _) = list(self.belief.opponents), self._deals
         games = take(row_of(game), np.zeros(len(tallies), np.intp))
         games["cups"][:, opponents] = tallies
-        values = round_value(self._weights.critic, sight_from(game, self.view.seat), reveal(games))
+        sight = sight_from(game, self.view.seat)
+        with _one_thread():
+            values = round_value(self._weights.critic, sight, reveal(games))
         win, stake = self._before_the_deal
         return float(np.clip(win + stake * values @ self._shares(game.face), 0, 1))
 
