@@ -50,12 +50,16 @@ def main(arguments: list[str]) -> int:
         sys.exit("The install failed; pip's message is above.")
     find_browser()
     find_proxy()
+    # Tests start hundreds of commands. Where Python may save no bytecode, each would compile anew.
+    tool("compileall", "-q", "src")
+    # Many tests wait on a browser or a child process, so one more worker than cores fills them.
+    workers = min(os.cpu_count() or 1, 3) + 1
     passed = [
         tool("ruff", "check"),
         tool("ruff", "format", "--check"),
         tool("mypy"),
         subprocess.call([str(PYTHON.with_name("lint-imports")), "--no-cache"], cwd=ROOT) == 0,
-        tool("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments),
+        tool("pytest", f"--numprocesses={workers}", "--dist=worksteal", *arguments),
     ]
     return 0 if all(passed) else 1
 

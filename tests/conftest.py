@@ -11,8 +11,8 @@ from dicewise.cli import main
 # Every kernel that any test runs checks its indices, here and in the commands that tests start.
 assert "numba" not in sys.modules
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
-# The workers fill the cores already, and a waiting BLAS thread spins.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# The workers fill the cores already, and a waiting BLAS or OpenMP thread spins.
+os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
