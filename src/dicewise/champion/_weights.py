@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ _WHAT = "weights from dicewise train"
 _GUARDS = {name: f"guard-{name}" for name in RULE_SETS} | {MICHIGAN.name: "guard"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Weights:
     player: Layers
     """Chooses moves."""
@@ -42,10 +42,14 @@ class Weights:
     def values_moves(self) -> bool:
         return "value" in self.critic
 
+    @cached_property
+    def guards_by_kind(self) -> dict[int, Tables]:
+        """By `heads_up_kind`. Where two sets are of one kind, the first one's guard serves."""
+        return {kind_of(RULE_SETS[name]): self.guards[name] for name in reversed([*self.guards])}
+
     def guard_for(self, rules: Rules) -> Tables | None:
         """The guard of a set that plays heads-up as these rules do, if there is one."""
-        kind = kind_of(rules)
-        return next((g for n, g in self.guards.items() if kind_of(RULE_SETS[n]) == kind), None)
+        return self.guards_by_kind.get(kind_of(rules))
 
     def save(self, path: StrPath) -> None:
         networks = {"player": self.player, "critic": self.critic}

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from dicewise._support.errors import InputError
 from dicewise._support.json_lines import GameText, game_texts
@@ -13,7 +13,11 @@ from dicewise._support.narrator import YOU
 from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.record_file import RecordFile
 from dicewise._support.text import listing, plural, quoted
+from dicewise.cli._output import progress
 from dicewise.games import Record, record_from_json
+
+if TYPE_CHECKING:
+    from dicewise.coach import GradedMove
 
 _T = TypeVar("_T")
 
@@ -67,6 +71,20 @@ def games_of(
         raise InputError(f"{quoted(seat)} plays in no game of {path}. Choose {known}.")
     records = ((number, text.parse(record_from_json)) for number, text in found)
     return [(number, record, _seat(record, seat)) for number, record in records]
+
+
+def graded_games(
+    path: Path, seat: str | None, most: int
+) -> list[tuple[int, Record, "tuple[GradedMove, ...]"]]:
+    """The same games, each with that seat's moves as the coach grades them."""
+    from dicewise.coach import graded_moves
+
+    played, graded = games_of(path, seat, most), []
+    with progress("Reviewing") as report:
+        for number, record, own in played:
+            graded.append((number, record, graded_moves(record, own)))
+            report(len(graded), len(played))
+    return graded
 
 
 def _players(data: object) -> list[str]:

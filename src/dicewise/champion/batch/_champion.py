@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from dicewise.champion._weights import Weights, heads_up_kind, kind_of
+from dicewise.champion._weights import Weights, heads_up_kind
 from dicewise.champion.batch._endgames import solved_turns
 from dicewise.champion.batch._kernels import choose, in_parts, moves_for
 from dicewise.champion.batch._tables import index_of, look_up
 from dicewise.champion.guard import by_choice, chances_of, guarded_logits, within_reach
 from dicewise.champion.network import CHOICES, Floats, Sight, mix, think
-from dicewise.michigan import RULE_SETS, Rules
+from dicewise.michigan import Rules
 from dicewise.michigan.batch.compiled import Games, Numbers
 from dicewise.michigan.batch.position import take
 
@@ -20,8 +20,7 @@ class BatchChampion:
 
     def __init__(self, weights: Weights, daring: float | None = None) -> None:
         self._weights, self._daring, self._index_of = weights, daring, cache(index_of)
-        guards = reversed(list(weights.guards.items()))
-        self._guards = {kind_of(RULE_SETS[name]): guard for name, guard in guards}
+        self._guards = weights.guards_by_kind
 
     def moves(self, games: Games, rows: Numbers, solved_for: Rules | None = None) -> Numbers:
         """For each row, a move's number and the tally that it pushes, by the game's own dice.

@@ -7,8 +7,7 @@ import typer
 
 from dicewise._support.errors import InputError
 from dicewise.cli._options import Seat, Seed
-from dicewise.cli._output import progress
-from dicewise.cli._records import games_of
+from dicewise.cli._records import graded_games
 from dicewise.michigan import RULE_SETS
 
 _GAMES = 20
@@ -41,12 +40,12 @@ def command(
         fresh = coach.practice(load_rules(rules or "michigan"), players=players or 2, seed=seed)
         practise(Screen(), ((f"Position {n}", p, p.names) for n, p in enumerate(fresh, 1)))
         return
-    played, slips = games_of(file, seat, _GAMES), []
-    with progress("Reviewing") as report:
-        for done, (number, record, own) in enumerate(played, 1):
-            graded = coach.graded_moves(record, own)
-            slips += [(number, record, move) for move in graded if move.judgement.played.is_slip]
-            report(done, len(played))
+    slips = [
+        (number, record, move)
+        for number, record, moves in graded_games(file, seat, _GAMES)
+        for move in moves
+        if move.judgement.played.is_slip
+    ]
     if not slips:
         print("No move in those games is marked down. For fresh positions, leave out the file.")
         return

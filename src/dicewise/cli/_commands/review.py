@@ -9,8 +9,8 @@ import typer
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
 from dicewise.cli._options import Json, Move, Seat
-from dicewise.cli._output import print_json, print_result, progress, say
-from dicewise.cli._records import games_of
+from dicewise.cli._output import print_json, print_result, say
+from dicewise.cli._records import games_of, graded_games
 
 _GAMES = 200
 
@@ -46,12 +46,8 @@ def command(
     if (move is not None and at is None) or (last and not every):
         raise InputError("--move goes with --at, and --last with --all.")
     if every:
-        played, graded = games_of(file, seat, last or _GAMES), []
-        with progress("Reviewing") as report:
-            for number, record, own in played:
-                graded.append((number, coach.graded_moves(record, own)))
-                report(len(graded), len(played))
-        print_result(found := coach.leaks(graded), as_json)
+        graded = graded_games(file, seat, last or _GAMES)
+        print_result(found := coach.leaks([(n, moves) for n, _, moves in graded]), as_json)
         if found.leaks and not as_json:
             say("To try these again, run `dicewise practice` with the same file and seat.")
         return

@@ -45,7 +45,7 @@ def _ask(screen: Screen, turn: Turn, names: Sequence[str]) -> bool:
         score, opponent, total = view.position
         screen.line(f"You have {score}, they have {opponent}, and your turn total is {total}.")
         screen.line(f"You may {view.rules.verb} or hold.", style="dim")
-    topics = {"hint": lambda: screen.paragraphs(str(coach.hint(turn, names)))}
+    topics = {"hint": lambda _: screen.paragraphs(str(coach.hint(turn, names)))}
     judged = screen.ask(lambda typed: _judge(turn, typed, names), topics)
     screen.paragraphs(str(judged))
     return not judged.played.is_slip

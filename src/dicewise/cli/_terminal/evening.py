@@ -28,10 +28,10 @@ class Evening:
         score = ", ".join(f"{name} {self._wins[seat]}" for seat, name in enumerate(record.players))
         screen.line(f"After {plural(self.played, 'game')}: {score}.", style="bold")
         screen.line(_OFFER, style="dim")
-        topics: dict[str, Callable[[], None]] = {
-            "review": lambda: self._review(record),
-            "practice": lambda: self._practise(record),
-            "help": lambda: screen.line(_OFFER),
+        topics: dict[str, Callable[[str], None]] = {
+            "review": lambda _: self._review(record),
+            "practice": lambda _: self._practise(record),
+            "help": lambda _: screen.line(_OFFER),
         }
         try:
             return screen.ask(self._read, topics)

@@ -43,25 +43,19 @@ class _Person:
     def act(self, view: View) -> Move:
         board, screen = self._board, self._board.screen
 
-        def read(typed: str) -> Move | None:
-            word, _, named = typed.strip().partition(" ")
-            if word.lower() == "hint":
-                _show_hint(board, view, named)
-                return None
+        def read(typed: str) -> Move:
             move = parse_move(typed, view, board.narrator.names)
             view.check(move)
             return move
 
         board.table(view)
         topics = {
-            "help": lambda: screen.paragraphs(_help(view.rules)),
-            "rules": lambda: screen.paragraphs(_rules_page(view.rules)),
-            "hint": lambda: _show_hint(board, view),
-            "table": lambda: board.table(view),
+            "help": lambda _: screen.paragraphs(_help(view.rules)),
+            "rules": lambda _: screen.paragraphs(_rules_page(view.rules)),
+            "hint": lambda move: _show_hint(board, view, move),
+            "table": lambda _: board.table(view),
         }
-        while (move := screen.ask(read, topics)) is None:
-            pass
-        return move
+        return screen.ask(read, topics)
 
 
 def _help(rules: Rules) -> str:
@@ -101,7 +95,7 @@ def _rules_page(rules: Rules) -> str:
     return "\n".join(lines)
 
 
-def _show_hint(board: Board, view: View, move: str = "") -> None:
+def _show_hint(board: Board, view: View, move: str) -> None:
     from dicewise.coach import hint, judge
 
     names = board.narrator.names

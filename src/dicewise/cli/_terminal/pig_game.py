@@ -108,9 +108,9 @@ def _your_choice(screen: Screen, state: State) -> bool:
     choices = _open(state)
     screen.line(f"You may {choices}.", style="dim")
     topics = {
-        "help": lambda: screen.line(f"Type {choices}. Or: hint, rules, help, quit."),
-        "rules": lambda: _show_rules(screen, state.rules),
-        "hint": lambda: _show_hint(screen, state),
+        "help": lambda _: screen.line(f"Type {choices}. Or: hint, rules, help, quit."),
+        "rules": lambda _: _show_rules(screen, state.rules),
+        "hint": lambda _: _show_hint(screen, state),
     }
     return screen.ask(lambda typed: read_choice(typed, state), topics)
 

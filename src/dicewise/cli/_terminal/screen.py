@@ -70,17 +70,21 @@ class Screen:
         if self.is_live:
             time.sleep(seconds)
 
-    def ask(self, read: Callable[[str], _T], topics: Mapping[str, Callable[[], None]]) -> _T:
-        """Prompt until `read` accepts a line. A topic's name shows it, and costs nothing."""
+    def ask(self, read: Callable[[str], _T], topics: Mapping[str, Callable[[str], None]]) -> _T:
+        """Prompt until `read` accepts a line. A topic's name shows it, and costs nothing.
+
+        A topic is given the rest of its line.
+        """
         while True:
             typed = self.input("> ")
-            word = word_in(typed)
+            line = word_in(typed)
+            word, _, rest = line.partition(" ")
             word = _SHORT.get(word, word)
             try:
-                if word in _QUIT:
+                if line in _QUIT:
                     raise Quit
                 if word in topics:
-                    topics[word]()
+                    topics[word](rest)
                 elif word:
                     return read(typed)
             except InputError as error:

@@ -15,7 +15,7 @@ from dicewise.michigan._house_rules import AnyRules, load_rules
 from dicewise.michigan.batch import _kernels
 from dicewise.michigan.batch._encoding import Encoding
 from dicewise.michigan.batch.compiled import new_games
-from dicewise.michigan.batch.position import NOBODY, faces_of
+from dicewise.michigan.batch.position import NOBODY, faces_of, take
 
 MAX_GAMES = 10_000_000
 
@@ -72,7 +72,7 @@ class Batch:
     def __getitem__(self, rows: NDArray[np.intp]) -> "Batch":
         """A copy of some of the games, to step by themselves and then be put back."""
         part = copy(self)
-        part.games = self.games.take(rows)
+        part.games = take(self.games, rows)
         return part
 
     def __setitem__(self, rows: NDArray[np.intp], part: "Batch") -> None:
