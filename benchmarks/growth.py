@@ -58,11 +58,13 @@ def history(games: int) -> Cost:
     """The first page and the scores, from the store of one player with so many games."""
     with closing(Store(f"{games}.db")) as store, closing(sqlite3.connect(f"{games}.db")) as db:
         setup = '{"game": "michigan", "dice": 5, "goal": null, "coach": true, "pace": 0}'
+        add_game = "INSERT INTO games (id, setup, moved, winner) VALUES (?, ?, ?, 0)"
+        add_seat = "INSERT INTO seats (game, seat, name, person, agent, token) VALUES (?,?,?,?,?,?)"
         with db:
             for game in map(str, range(games)):
-                db.execute("INSERT INTO games VALUES (?, ?, ?, 0, NULL)", (game, setup, game))
+                db.execute(add_game, (game, setup, game))
                 seats = [(game, 0, "Ann", 1, None, "token"), (game, 1, "Odds", 0, "odds", None)]
-                db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, NULL)", seats)
+                db.executemany(add_seat, seats)
         start = time.perf_counter()
         asyncio.run(store.games_of("token", (float("inf"), ""), 200))
         asyncio.run(store.scores_of("token"))
