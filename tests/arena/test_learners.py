@@ -8,6 +8,7 @@ import pytest
 
 from dicewise import agents
 from dicewise.arena import match, tournament
+from dicewise.champion._weights import SHIPPED
 
 # It plays at random until it has seen 15 games, which is more than one batch holds.
 LATE = """
@@ -98,3 +99,8 @@ def test_what_is_set_afresh_for_each_game_is_no_learning(base):
             return super().act(view)
 
     assert not match([Tidy, "odds"], games=20, dice=2, seed=1).agents[0].learns
+
+
+def test_playing_leaves_the_champions_weights_as_they_were_loaded():
+    fresh = partial(agents.ChampionAgent, weights=SHIPPED)
+    assert not match([fresh, "odds"], games=4, seed=1).agents[0].learns

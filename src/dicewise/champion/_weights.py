@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ _WHAT = "weights from dicewise train"
 _GUARDS = {name: f"guard-{name}" for name in RULE_SETS} | {MICHIGAN.name: "guard"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Weights:
     player: Layers
     """Chooses moves."""
@@ -37,15 +37,16 @@ class Weights:
     """By the rule set that each was trained on. One has the larger say in heads-up moves."""
     exploiter: Tables | None = None
     """What was learned against one opponent. It adds to the logits of heads-up moves."""
+    guards_by_kind: Mapping[int, Tables] = field(init=False)
+    """By `heads_up_kind`. Where two sets are of one kind, the first one's guard serves."""
+
+    def __post_init__(self) -> None:
+        guards = reversed([*self.guards.items()])
+        object.__setattr__(self, "guards_by_kind", {kind_of(RULE_SETS[n]): g for n, g in guards})
 
     @property
     def values_moves(self) -> bool:
         return "value" in self.critic
-
-    @cached_property
-    def guards_by_kind(self) -> dict[int, Tables]:
-        """By `heads_up_kind`. Where two sets are of one kind, the first one's guard serves."""
-        return {kind_of(RULE_SETS[name]): self.guards[name] for name in reversed([*self.guards])}
 
     def guard_for(self, rules: Rules) -> Tables | None:
         """The guard of a set that plays heads-up as these rules do, if there is one."""
