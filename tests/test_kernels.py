@@ -153,9 +153,11 @@ def run_a_kernel(tmp_path):
     shutil.copytree(
         PACKAGE / "_support", package / "_support", ignore=shutil.ignore_patterns("__py*")
     )
-    (package / "__init__.py").write_text("SIDES = 6")
+    (package / "__init__.py").touch()
+    (package / "sides.py").write_text("SIDES = 6")
+    (package / "die.py").write_text("from dicewise.sides import SIDES")
     (package / "kernel.py").write_text(
-        "from dicewise import SIDES\nfrom dicewise._support.jit import jit\n"
+        "from dicewise.die import SIDES\nfrom dicewise._support.jit import jit\n"
         "@jit()\ndef sides(): return SIDES\n"
     )
 
@@ -170,9 +172,11 @@ def run_a_kernel(tmp_path):
     return run
 
 
-def test_a_change_to_any_source_file_compiles_the_kernels_afresh(run_a_kernel, tmp_path):
+def test_a_kernel_is_compiled_afresh_only_when_a_file_that_it_imports_changes(run_a_kernel, tmp_path):
     assert (run_a_kernel(), run_a_kernel()) == (["6", "0"], ["6", "1"])
-    (tmp_path / "dicewise" / "__init__.py").write_text("SIDES = 8")
+    (tmp_path / "dicewise" / "other.py").write_text("SIDES = 7")
+    assert run_a_kernel() == ["6", "1"]
+    (tmp_path / "dicewise" / "sides.py").write_text("SIDES = 8")
     assert run_a_kernel() == ["8", "0"]
     assert len(list(tmp_path.rglob("*.nbc"))) == 1
 
