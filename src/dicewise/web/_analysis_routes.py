@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query
 from dicewise import coach, michigan
 from dicewise._support.errors import InputError
 from dicewise.web._access import Finished, TheLobby, Token
+from dicewise.web._limits import MAX_MOVES
 from dicewise.web._michigan_json import view_to_json
 from dicewise.web._requests import Position, Question
 from dicewise.web._seats import digest
@@ -25,8 +26,13 @@ async def analyse_a_position(asked: Position, lobby: TheLobby) -> Json:
     """The `hint` for any turn of liar's dice, and its `view`. A `move` is `judged`."""
     told = asked.model_dump(exclude_none=True, exclude={"move"})
     game: Json = {name: told.pop(name) for name in ("game", "rules", "words") if name in told}
-    position = coach.read_position(michigan.rules_from_json(game), **told)
-    return await lobby.work_queue.do(lambda: _answer(position, position.names, asked))
+
+    def work() -> Json:
+        _check_length(len(michigan.split_moves(asked.moves)))
+        position = coach.read_position(michigan.rules_from_json(game), **told)
+        return _answer(position, position.names, asked)
+
+    return await lobby.work_queue.do(work)
 
 
 @router.post("/games/{id}/analysis/{round}/{move}")
@@ -38,6 +44,7 @@ async def analyse_a_past_turn(
     view = coach.turn_at(caller.table.progress.play.record(names), round, move)
     if not isinstance(view, michigan.View):
         raise InputError("This is for liar's dice. For a Pig game, see the explorer.")
+    _check_length(len(view.history))
     return await lobby.work_queue.do(lambda: _answer(coach.Position(view), names, asked))
 
 
@@ -71,6 +78,14 @@ async def find_your_leaks(token: Token, lobby: TheLobby) -> Json:
     worst = sorted(slips, key=lambda slip: -slip[1].judgement.loss)[:_MISTAKES]
     mistakes = [{"game": id} | move.to_json() for id, move in worst]
     return coach.leaks(games).to_json() | {"mistakes": mistakes}
+
+
+def _check_length(moves: int) -> None:
+    if moves > MAX_MOVES:
+        raise InputError(
+            f"This server analyses a round of up to {MAX_MOVES} moves, not {moves}. "
+            "The command dicewise hint takes any."
+        )
 
 
 def _answer(position: coach.Position, names: Sequence[str], asked: Question) -> Json:

@@ -25,9 +25,11 @@ from dicewise.web import (
     _seating_routes,
 )
 from dicewise.web._answers import Refusal
+from dicewise.web._coach_off import check_coach_is_allowed
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
 from dicewise.web._request_checks import RateLimit, RequestChecks, refusal_response
+from dicewise.web._work_queue import note_request
 
 _log = logging.getLogger("dicewise")
 
@@ -57,9 +59,13 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     app.add_middleware(RequestChecks, limits=limits, names=names, public_url=public_url)
     for kind in (RefusedError, InputError, RequestValidationError, sqlite3.DatabaseError):
         app.add_exception_handler(kind, _refuse)
-    playing = _play_routes, _seating_routes, _history_routes, _rules_routes
-    for routes in (*playing, _coach_routes, _analysis_routes):
-        app.include_router(routes.router, prefix="/api", dependencies=[Depends(_check_query)])
+    checks = [Depends(_check_query), Depends(note_request)]
+    for routes in _play_routes, _seating_routes, _history_routes, _rules_routes:
+        app.include_router(routes.router, prefix="/api", dependencies=checks)
+    for routes in _coach_routes, _analysis_routes:
+        app.include_router(
+            routes.router, prefix="/api", dependencies=[*checks, Depends(check_coach_is_allowed)]
+        )
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:

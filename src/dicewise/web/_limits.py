@@ -6,6 +6,7 @@ MAX_GOAL = 200
 MAX_NAME = 24
 MAX_PACE = 10.0
 MAX_LINK = 500
+MAX_MOVES = 100
 
 NO_SUCH_GAME = "There is no such game on this server."
 
@@ -25,7 +26,7 @@ class Limits:
     streams_a_seat: int = 4
     child_processes: int = 40
     questions: int = 20
-    """Hints, reviews and solves that may wait their turn."""
+    """Hints, reviews or solves that one address may have waiting at one route."""
     absent_seconds: float = 60
     """A seat is abandoned once its player has been out of touch for this long..."""
     dawdle_seconds: float = 120

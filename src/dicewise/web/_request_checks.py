@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -24,6 +25,15 @@ _HEADERS = {
 _REMEMBERED_CLIENTS = 10_000
 
 
+def address_of(scope: Scope) -> str:
+    """The client's. An IPv6 subscriber has a whole /64 to choose from, so that counts as one."""
+    client: str = (scope.get("client") or [""])[0]
+    with suppress(ValueError):
+        address = ipaddress.IPv6Address(client)
+        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return client
+
+
 class RateLimit:
     """A token bucket for each client address."""
 
@@ -32,7 +42,7 @@ class RateLimit:
         self._buckets: dict[str, tuple[float, float]] = {}
 
     def spend(self, scope: Scope) -> None:
-        client, now = (scope.get("client") or [""])[0], time.monotonic()
+        client, now = address_of(scope), time.monotonic()
         left, then = self._buckets.pop(client, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._rate)
         self._buckets[client] = (left - (left >= 1), now)

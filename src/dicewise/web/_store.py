@@ -122,6 +122,15 @@ class Store:
             lambda db: [_game(db, row) for row in db.execute(query, (token, *before, most))]
         )
 
+    async def games_without_coach(self, token: str, most: int) -> list[StoredGame]:
+        """This token's unfinished games at which the coach is off, latest first."""
+        query = f"""SELECT {_GAME} FROM seats JOIN games ON id = game
+                    WHERE token = ? AND winner IS NULL AND NOT json_extract(setup, '$.coach')
+                    ORDER BY moved DESC LIMIT ?"""
+        return await self._historian.read(
+            lambda db: [_game(db, row) for row in db.execute(query, (token, most))]
+        )
+
     async def scores_of(self, token: str) -> list[tuple[str, int, int, int]]:
         """By agent: the games that this token finished by itself, its wins, and the other games."""
         query = """SELECT agent, sum(alone), sum(alone AND won), sum(NOT alone) FROM (

@@ -104,7 +104,8 @@ export async function showSetup(root, signal) {
       canAdd && h("li.adding", adder("friend", "human", "Add a friend"), adder("agent", unseated, "Add an agent")),
     );
     const box = { type: "checkbox", checked: table.coach, onchange: (e) => (table.coach = e.target.checked) };
-    fill(coach, hasFriends() && h("label.check", h("input", box), "Let everyone ask the coach for hints"));
+    const trust = h("small", "With it off, the players' browsers get no advice from this site. That is no proof against cheating: another browser could ask.");
+    fill(coach, hasFriends() && [h("label.check", h("input", box), "Let everyone ask the coach for hints"), trust]);
   }
 
   function seatControls(seat, kinds) {
