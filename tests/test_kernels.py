@@ -172,7 +172,7 @@ def run_a_kernel(tmp_path):
     return run
 
 
-def test_a_kernel_is_compiled_afresh_only_when_a_file_that_it_imports_changes(run_a_kernel, tmp_path):
+def test_a_kernel_compiles_afresh_only_when_a_file_that_it_imports_changes(run_a_kernel, tmp_path):
     assert (run_a_kernel(), run_a_kernel()) == (["6", "0"], ["6", "1"])
     (tmp_path / "dicewise" / "other.py").write_text("SIDES = 7")
     assert run_a_kernel() == ["6", "1"]
