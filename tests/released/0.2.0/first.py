@@ -1,0 +1,3 @@
+class First:
+    def act(self, view):
+        return view.legal_moves()[0]
