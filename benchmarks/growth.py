@@ -58,16 +58,16 @@ def history(games: int) -> Cost:
     """The first page and the scores, from the store of one player with so many games."""
     with closing(Store(f"{games}.db")) as store, closing(sqlite3.connect(f"{games}.db")) as db:
         setup = '{"game": "michigan", "dice": 5, "goal": null, "coach": true, "pace": 0}'
-        add_game = "INSERT INTO games (id, setup, moved, winner) VALUES (?, ?, ?, 0)"
-        add_seat = "INSERT INTO seats (game, seat, name, person, agent, token) VALUES (?,?,?,?,?,?)"
+        add_game = "INSERT INTO games (id, setup, opened, moved, winner) VALUES (?, ?, ?, 0, 0)"
+        add_seat = "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, 0)"
         with db:
             for game in map(str, range(games)):
                 db.execute(add_game, (game, setup, game))
-                seats = [(game, 0, "Ann", 1, None, "token"), (game, 1, "Odds", 0, "odds", None)]
+                seats = [(game, 0, "Ann", 1, None, "ann"), (game, 1, "Odds", 0, "odds", None)]
                 db.executemany(add_seat, seats)
         start = time.perf_counter()
-        asyncio.run(store.games_of("token", (float("inf"), ""), 200))
-        asyncio.run(store.scores_of("token"))
+        asyncio.run(store.games_of("ann", 200))
+        asyncio.run(store.scores_of("ann"))
         return time.perf_counter() - start, 0
 
 

@@ -112,6 +112,26 @@ def test_a_bot_gives_up_when_its_patience_is_spent(start_site):
             client.play()
 
 
+def test_a_bot_takes_a_device_link_once_and_its_own_link_until_that_is_withdrawn(site, cli):
+    (owner,) = site.table("human", "odds", game="perudo")
+    code = site.post("/api/device-links", headers=owner.headers, json={}).json()["link"]
+    link = f"{site.url}/#/link/{code}/{owner.id}"
+    for bad, agent in (link[:-1], "odds"), (link, "hold-at-20"):
+        with pytest.raises(InputError):
+            Client(bad, agent)
+    with Client(link, "odds") as client, Client(client.link, "odds") as again:
+        assert again.rules.name == "perudo"
+    listed = site.get("/api/devices", headers=owner.headers).json()["devices"]
+    assert [(device["kind"], device["name"]) for device in listed] == [
+        ("own", None),
+        ("bot", "odds"),
+    ]
+    assert "has been used" in cli("join", link).stderr
+    assert cli("join", client.link, "--withdraw").returncode == 0
+    assert "no seat" in cli("join", client.link).stderr
+    assert owner.view()["seat"] == 0
+
+
 def test_an_agent_that_cannot_play_leaves_the_invitation_unused(site):
     host, link = table_for_a_bot(site, game="pig")
     with pytest.raises(InputError):

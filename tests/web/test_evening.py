@@ -40,6 +40,18 @@ def test_a_private_link_brings_the_seat_and_the_history_to_a_phone(visitor, site
         page.goto(f"{site.url}/#/history")
         expect(page.locator(".games > li")).to_have_count(2)
 
+    phone.goto(f"{site.url}/#/game/{bea.id}")
+    phone.locator(".mine .hand").wait_for()
+    laptop.get_by_role("link", name="Your devices").click()
+    # The laptop came with a secret as 0.2 kept it, which is now listed beside the two browsers.
+    for name, left in ("A reusable link", 2), ("Chrome", 1):
+        button(laptop, f"Remove {name}").last.click()
+        button(laptop.get_by_role("dialog"), "Remove").click()
+        expect(laptop.locator(".games > li")).to_have_count(left)
+    expect(phone.locator("main")).to_contain_text("You have no seat at this table")
+    laptop.goto(f"{site.url}/#/game/{bea.id}")
+    expect(laptop.locator(".talk")).to_contain_text("You bid two fours.")
+
 
 def test_an_invitation_is_scanned_and_a_friends_joining_keeps_the_hosts_choice(visitor, site):
     host = visitor(f"{site.url}/#/new")

@@ -2,7 +2,6 @@
 
 import json
 import random
-import secrets
 import sqlite3
 from contextlib import closing
 
@@ -115,30 +114,3 @@ def test_a_deleted_game_leaves_the_score_and_the_chain_of_rematches(site):
     games[1].ask("DELETE")
     assert history(first)["scores"][0]["games"] == 1
     assert first.ask("POST", "/rematch").json()["id"] == games[2].id
-
-
-def merge(player, token):
-    return player.site.post("/api/merge", headers=player.headers, json={"token": token})
-
-
-def test_merging_moves_every_seat_whether_or_not_its_table_is_in_memory(start_site):
-    old, new = secrets.token_hex(32), secrets.token_hex(32)
-
-    def sit(site, token):
-        table = {"seats": ["human", "odds"], "invite": True}
-        answer = site.post("/api/games", headers={"Authorization": f"Bearer {token}"}, json=table)
-        return site.player(answer.json()["id"], token)
-
-    stored = sit(start_site(), old)
-    site = start_site()
-    live, own = sit(site, old), sit(site, new)
-    assert merge(live, new).status_code == 204
-    assert {game["id"] for game in history(own)["games"]} == {stored.id, live.id, own.id}
-    for game in stored.id, live.id:
-        assert [site.player(game, t).ask("GET").status_code for t in (old, new)] == [401, 200]
-
-
-def test_two_who_share_a_table_cannot_merge(site):
-    ann, bea = site.duel()
-    assert merge(ann, bea.token).status_code == 409
-    assert ann.view()["seat"] != bea.view()["seat"]

@@ -15,6 +15,7 @@ import pytest
 from dicewise import InputError
 from dicewise.web import _database
 from dicewise.web._store import Store
+from tests.web.seats import history
 
 
 def test_after_a_kill_every_game_goes_on_from_its_last_acknowledged_move(start_process, wait_until):
@@ -119,13 +120,19 @@ def test_other_users_cannot_read_the_dice(site):
     assert site.db.stat().st_mode & 0o077 == 0
 
 
-def test_a_released_database_opens_with_every_game(start_site, tmp_path):
-    release = Path(__file__).parents[1] / "released" / "0.1.0"
-    shutil.copyfile(release / "games.sqlite3", tmp_path / "games.db")
-    site = start_site()
-    for seat in json.loads((release / "answers.json").read_text())["views"]:
+@pytest.mark.parametrize(
+    "file", ["0.1.0/games.sqlite3", "0.2.0/games.sqlite3", "0.2.0/backup.sqlite3"]
+)
+def test_a_released_database_opens_with_every_game(start_site, tmp_path, file):
+    released = Path(__file__).parents[1] / "released" / file
+    shutil.copyfile(released, tmp_path / "games.db")
+    site, answers = start_site(), json.loads(released.with_name("answers.json").read_text())
+    for seat in answers["views"]:
         view = site.player(seat["view"]["id"], seat["token"]).view()
         assert without_new_fields(view, seat["view"]) == seat["view"]
+    if expected := answers.get("history"):
+        found = history(site.player(None, answers["views"][0]["token"]))
+        assert without_new_fields(found, expected) == expected
 
 
 def without_new_fields(new, old):
@@ -163,6 +170,76 @@ def test_a_backup_made_while_serving_holds_every_game(start_site, cli, tmp_path)
     site.duel()
     site = start_site(before=lambda: shutil.copy(copy, site.db))
     assert (site.player(player.id, player.token).view(), games_in(site.db)) == (view, 2)
+
+
+@pytest.fixture
+def crashed(start_site, cli, tmp_path):
+    """A backup of 2 games, and a database of 9 as `kill -9` leaves it: with its log beside it."""
+    site, copy, db = start_site(), tmp_path / "copy.db", tmp_path / "games.db"
+    players = [site.duel()[0] for _ in range(2)]
+    assert cli("backup", copy, "--db", db).returncode == 0
+    views = [player.view() for player in players]
+    site = start_site()  # The log begins again, and so no longer holds every page.
+    for _ in range(7):
+        site.duel()[0].move({"bid": [1, 2]})
+    left = {file: file.read_bytes() for file in tmp_path.glob("games.db*")}
+    start_site.stop()
+    for file, data in left.items():
+        file.write_bytes(data)
+
+    def check_restored():
+        site = start_site()
+        assert [site.player(player.id, player.token).view() for player in players] == views
+        start_site.stop()
+        assert games_in(db) == 2
+
+    return copy, db, check_restored
+
+
+def test_a_backup_copied_into_place_after_a_crash_is_not_given_the_old_log(crashed):
+    copy, db, check_restored = crashed
+    log = Path(f"{db}-wal").read_bytes()
+    shutil.copy(copy, db)
+    check_restored()
+    assert Path(f"{db}-wal-stale-1").read_bytes() == log
+
+
+def test_nor_is_it_by_the_next_backup(crashed, cli, tmp_path):
+    copy, db, check_restored = crashed
+    shutil.copy(copy, db)
+    assert json.loads(cli("backup", tmp_path / "b", "--db", db, "--json").stdout)["games"] == 2
+    check_restored()
+
+
+def test_restore_keeps_what_it_replaces_with_its_latest_moves(crashed, cli):
+    copy, db, check_restored = crashed
+    done = json.loads(cli("restore", copy, "--db", db, "--json").stdout)
+    check_restored()
+    assert (done["games"], Path(done["kept"]).stat().st_mode & 0o077) == (2, 0)
+    assert "Restored 9 games" in cli("restore", done["kept"], "--db", db).stderr
+    assert (games_in(db), games_in(db.with_stem("games-replaced-2"))) == (9, 2)
+
+
+def test_restore_replaces_a_damaged_database_but_not_with_one(crashed, cli, tmp_path):
+    copy, db, check_restored = crashed
+    (bad := tmp_path / "bad.db").write_bytes(copy.read_bytes()[:9000])
+    (notes := tmp_path / "notes.txt").write_text("Some notes.\n" * 20)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    for file, cause in (bad, "damaged"), (notes, "not a database"), (db, "own database"):
+        done = cli("restore", file, "--db", db)
+        assert (done.returncode, cause in done.stderr) == (2, True)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    shutil.copy(bad, db)
+    assert cli("restore", copy, "--db", db).returncode == 0
+    check_restored()
+
+
+def test_restore_is_refused_while_the_server_runs(start_site, cli, tmp_path):
+    site = start_site()
+    cli("backup", tmp_path / "copy.db", "--db", site.db)
+    player, _ = site.duel()
+    assert "Stop it first" in cli("restore", tmp_path / "copy.db", "--db", site.db).stderr
+    assert start_site().player(player.id, player.token).view()["version"] == 0
 
 
 @pytest.mark.parametrize(
@@ -225,3 +302,16 @@ def test_history_comes_in_pages_with_the_score_of_all_games(start_site):
         {"agent": "random", "games": 5, "wins": wins, "stand_in_games": 0}
     ]
     assert site.get("/api/history?limit=201", headers=headers).status_code == 422
+
+
+def test_a_game_that_moves_between_two_pages_of_history_is_listed_once(site):
+    headers, table = {"Authorization": f"Bearer {'b' * 32}"}, {"seats": ["human", "odds"]}
+    created = (
+        site.post("/api/games", json=table | {"invite": True}, headers=headers) for _ in "abc"
+    )
+    games = [answer.json()["id"] for answer in created]
+    first = site.get("/api/history?limit=2", headers=headers).json()
+    for game in games:
+        assert site.player(game, "b" * 32).ask("POST", "/resign").status_code == 204
+    second = site.get(f"/api/history?limit=2&before={first['next']}", headers=headers).json()
+    assert [game["id"] for game in first["games"] + second["games"]] == games[::-1]

@@ -20,9 +20,10 @@ from dicewise.cli._output import say
 
 # Each is a module in `_commands` with a function `command`, or a Typer `app` of subcommands.
 _PANELS = {
-    "Play": ("serve", "play", "join", "replay", "review", "hint", "practice", "odds", "backup"),
+    "Play": ("serve", "play", "join", "replay", "review", "hint", "practice", "odds"),
     "Piglet and Pig": ("solve", "advise", "grade", "learn", "experiment", "plot"),
     "Research": ("match", "tournament", "exploit", "soar", "equilibrium", "train"),
+    "The web table's games": ("backup", "restore"),
 }
 _SEVERAL = {"play": ("--against", "[^-].*"), "hint": ("--dice", "[0-9,;]+")}
 _HELP = ["-h", "--help"]

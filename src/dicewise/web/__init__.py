@@ -4,7 +4,5 @@ import lazy_loader
 
 from dicewise._support.extras import require_extra
 
-require_extra(
-    "web", "fastapi", "httpx", "httpx_sse", "platformdirs", "pydantic", "segno", "uvicorn"
-)
+require_extra("web", "fastapi", "httpx", "platformdirs", "pydantic", "segno", "uvicorn")
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,9 +7,10 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from dicewise.web._devices import Devices
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
-from dicewise.web._seats import TOKEN
+from dicewise.web._seats import TOKEN, Device
 from dicewise.web._table import LiveTable
 
 _bearer = HTTPBearer(auto_error=False, description="A seat's token.")
@@ -27,6 +28,11 @@ async def _lobby(request: Request) -> Lobby:
     return lobby
 
 
+async def _devices(request: Request) -> Devices:
+    devices: Devices = request.app.state.devices
+    return devices
+
+
 async def _offered_token(
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> str | None:
@@ -36,6 +42,7 @@ async def _offered_token(
 
 
 TheLobby = Annotated[Lobby, Depends(_lobby)]
+TheDevices = Annotated[Devices, Depends(_devices)]
 OfferedToken = Annotated[str | None, Depends(_offered_token)]
 
 
@@ -48,9 +55,21 @@ async def _token(token: OfferedToken) -> str:
 Token = Annotated[str, Depends(_token)]
 
 
-async def _caller(id: str, token: Token, lobby: TheLobby) -> Caller:
+async def _device(token: Token, devices: TheDevices) -> Device:
+    return await devices.find(token)
+
+
+async def _offered_device(token: OfferedToken, devices: TheDevices) -> Device | None:
+    return await devices.find(token) if token else None
+
+
+TheDevice = Annotated[Device, Depends(_device)]
+OfferedDevice = Annotated[Device | None, Depends(_offered_device)]
+
+
+async def _caller(id: str, device: TheDevice, lobby: TheLobby) -> Caller:
     table = await lobby.find(id)
-    seat = table.seat_of(token)
+    seat = table.seat_of(device.holder)
     if seat is None:
         raise RefusedError(401, "You have no seat at this table.")
     table.presence.touch(seat)

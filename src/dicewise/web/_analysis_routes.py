@@ -8,11 +8,10 @@ from fastapi import APIRouter, Query
 
 from dicewise import coach, michigan
 from dicewise._support.errors import InputError
-from dicewise.web._access import Finished, TheLobby, Token
+from dicewise.web._access import Finished, TheDevice, TheLobby
 from dicewise.web._limits import MAX_MOVES
 from dicewise.web._michigan_json import view_to_json
 from dicewise.web._requests import Position, Question
-from dicewise.web._seats import digest
 from dicewise.web._store import Json
 
 router = APIRouter(tags=["Coach"])
@@ -60,16 +59,16 @@ async def draw_a_practice_position(
 
 
 @router.get("/leaks")
-async def find_your_leaks(token: Token, lobby: TheLobby) -> Json:
+async def find_your_leaks(device: TheDevice, lobby: TheLobby) -> Json:
     """Accuracy, costly habits and the worst `mistakes`, over this token's last 30 finished games.
 
     Guided games and a stand-in's moves are left out.
     """
-    held, games = digest(token), []
-    stored = await lobby.store.games_of(held, (float("inf"), ""), _SEARCHED_GAMES)
+    held, games = device.holder, []
+    stored = await lobby.store.games_of(held, _SEARCHED_GAMES)
     finished = [game for game in stored if game.winner is not None and not game.setup.guided]
     for game in reversed(finished[:_REVIEWED_GAMES]):
-        table, seat = await lobby.find(game.id), [s.token for s in game.seats].index(held)
+        table, seat = await lobby.find(game.id), [s.holder for s in game.seats].index(held)
         record, stand_ins = table.progress.play.record(table.names), table.progress.stand_ins
         # A game at a time, so that a hint at another table does not wait for them all.
         graded = await lobby.work_queue.do(partial(_graded_moves, record, seat))

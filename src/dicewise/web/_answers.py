@@ -135,7 +135,9 @@ class DiceView(_View):
     had_one_die: list[int] = Field(description="Seats that have started a round with one die.")
     moves: list[Action] = Field(description="This round's.")
     showdown: Showdown | None = Field(description="How the last round ended.")
-    showdowns: list[Showdown] = Field(description="How every round ended, the first first.")
+    showdowns: list[Showdown] = Field(
+        description="How every round ended, the first first. A stream sends each only once."
+    )
 
 
 class PigLegal(BaseModel):
@@ -185,6 +187,32 @@ class History(BaseModel):
     games: list[PastGame]
     scores: list[Score]
     next: str | None
+
+
+class MadeLink(BaseModel):
+    link: str = Field(description="A one-use code. The page opens it at #/link/CODE/GAME.")
+    seconds: float = Field(description="How long it lasts.")
+
+
+class LinkedGames(BaseModel):
+    games: int
+    names: list[str] = Field(description="Those under which they were played, the latest first.")
+    linked: bool = Field(description="Whether the token sent holds them already.")
+    table: InvitedTable | None
+
+
+class ListedDevice(BaseModel):
+    id: str
+    name: str | None
+    kind: Literal["own", "bot", "link"] = Field(description="A `link` is a reusable one.")
+    added: float | None = Field(description="When it was linked, in seconds since 1970.")
+    you: bool
+    why_not_remove: str | None = Field(description="Null if you may remove it.")
+
+
+class DeviceList(BaseModel):
+    devices: list[ListedDevice]
+    open_link: bool = Field(description="Whether a link that this token made can still be used.")
 
 
 class Refusal(BaseModel):

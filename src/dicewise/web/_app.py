@@ -19,6 +19,7 @@ from dicewise._support.text import printable, quoted, shorten
 from dicewise.web import (
     _analysis_routes,
     _coach_routes,
+    _device_routes,
     _history_routes,
     _play_routes,
     _rules_routes,
@@ -26,6 +27,7 @@ from dicewise.web import (
 )
 from dicewise.web._answers import Refusal
 from dicewise.web._coach_off import check_coach_is_allowed
+from dicewise.web._devices import Devices
 from dicewise.web._limits import RefusedError
 from dicewise.web._lobby import Lobby
 from dicewise.web._request_checks import RateLimit, RequestChecks, refusal_response
@@ -55,12 +57,13 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     )
     limits = lobby.limits
     app.state.lobby, app.state.public_url = lobby, public_url
+    app.state.devices = Devices(lobby)
     app.state.new_games = RateLimit(limits.games_a_second, limits.game_burst, "new games")
     app.add_middleware(RequestChecks, limits=limits, names=names, public_url=public_url)
     for kind in (RefusedError, InputError, RequestValidationError, sqlite3.DatabaseError):
         app.add_exception_handler(kind, _refuse)
     checks = [Depends(_check_query), Depends(note_request)]
-    for routes in _play_routes, _seating_routes, _history_routes, _rules_routes:
+    for routes in _play_routes, _seating_routes, _history_routes, _device_routes, _rules_routes:
         app.include_router(routes.router, prefix="/api", dependencies=checks)
     for routes in _coach_routes, _analysis_routes:
         app.include_router(
@@ -98,7 +101,10 @@ async def _refuse(request: Request, error: Exception) -> Response:
             _log.error("The database failed: %s", error)
             refusal = RefusedError(503, f"The server's database failed ({error}). Try again.")
         case sqlite3.DatabaseError():
-            _log.error("The database is damaged: %s. Put a backup in its place.", error)
+            _log.error(
+                "The database is damaged: %s. Put a backup in its place with dicewise restore.",
+                error,
+            )
             refusal = RefusedError(503, "The server's database is damaged. Tell whoever runs it.")
         case _:
             refusal = RefusedError(422, str(error))

@@ -3,10 +3,10 @@
 import re
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
-from urllib.parse import urlsplit
+from typing import Any, Self
+from urllib.parse import quote, urlsplit
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from dicewise import games, michigan
 from dicewise._support.errors import InputError
@@ -16,17 +16,22 @@ from dicewise.agents import (
     Agent,
 )
 from dicewise.pig.policies import PolicySpec
-from dicewise.web._answers import DiceView, InvitedTable, PigView, View
+from dicewise.web._answers import DeviceList, DiceView, InvitedTable, PigView, View
 from dicewise.web._bot import load_bot
 from dicewise.web._connection import ConflictError, Connection
 from dicewise.web._limits import MAX_NAME
+from dicewise.web._michigan_json import with_earlier_showdowns
 from dicewise.web._seats import TOKEN, agent_title, new_secret
 from dicewise.web._store import Json
 
-_T = TypeVar("_T")
 _VIEW: TypeAdapter[DiceView | PigView] = TypeAdapter(View)
 _INVITATION = re.compile(r"/join/(?P<game>\w+)/(?P<invitation>[\w-]+)", re.ASCII)
+_DEVICE_LINK = re.compile(r"/link/(?P<link>[\w-]+)/(?P<game>\w+)", re.ASCII)
 _OWN_SEAT = re.compile(rf"/me/(?P<token>{TOKEN})/(?P<game>\w+)", re.ASCII)
+
+
+class _LinkedTable(BaseModel):
+    table: InvitedTable
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,7 @@ class Result:
 
 
 class Client:
-    """Takes the seat that `link` leads to: an invitation, or a seat's private link.
+    """Takes the seat that `link` leads to: an invitation, a device link, or its own `link`.
 
     `agent` is an agent or its name; in a Pig game, a policy. By default it is the strongest.
     A lost connection is tried again for `patience` seconds.
@@ -68,16 +73,22 @@ class Client:
         with ExitStack() as stack:
             self._line = stack.enter_context(closing(Connection(self._site, self._token, patience)))
             table: InvitedTable | DiceView | PigView
-            if invited := "invitation" in parts:
-                code = {"invitation": parts["invitation"]}
-                table = self._check(TypeAdapter(InvitedTable), self._ask("invitation", code))
+            code: Json = {key: parts[key] for key in ("invitation", "link") if key in parts}
+            if "invitation" in code:
+                table = self._line.check(TypeAdapter(InvitedTable), self._ask("invitation", code))
+            elif code:
+                read = self._line.ask("POST", "device-links/read", code | {"game": self._game})
+                table = self._line.check(TypeAdapter(_LinkedTable), read).table
             else:
-                table = self._check(_VIEW, self._line.ask("GET", f"games/{self._game}"))
+                table = self._line.check(_VIEW, self._line.ask("GET", f"games/{self._game}"))
             self.rules = _rules_of(table)
-            # The invitation works once, so an agent that cannot play is found out first.
+            # The link works once, so an agent that cannot play is found out first.
             self._bot = load_bot(agent, self.rules, move_seconds, stack)
-            if invited:
-                self._ask("join", code | {"name": name or self._bot.name[:MAX_NAME].strip()})
+            code["name"] = name or self._bot.name[:MAX_NAME].strip()
+            if "invitation" in code:
+                self._ask("join", code)
+            elif "link" in code:
+                self._line.ask("POST", "devices", code | {"bot": True})
             self._cleanup = stack.pop_all()
 
     @property
@@ -89,9 +100,11 @@ class Client:
         """Wait for the game to start, and play it to the end."""
         self._bot.new_game()
         shown = moved = -1
+        data: Json | None = None
         with closing(self._line.events(f"games/{self._game}/events")) as views:
             while True:
-                view = self._check(_VIEW, data := next(views))
+                view = self._line.check(_VIEW, news := next(views))
+                data = with_earlier_showdowns(news, data)
                 own = view.players[view.seat]
                 if own.agent and view.winner is None:
                     self._ask("return")  # The others gave it away while it was out of touch.
@@ -128,17 +141,25 @@ class Client:
     def _ask(self, route: str, body: Json | None = None) -> Any:
         return self._line.ask("POST", f"games/{self._game}/{route}", body)
 
-    def _check(self, shape: TypeAdapter[_T], data: object) -> _T:
-        try:
-            return shape.validate_python(data)
-        except ValidationError:
-            raise self._line.not_a_table() from None
+
+def withdraw(link: str) -> None:
+    """End a `Client`'s own link for good: it holds no seat afterwards."""
+    site, parts = _read_link(link)
+    if "token" not in parts:
+        raise InputError("Give the link that join printed, which has /#/me/ in it.")
+    with closing(Connection(site, parts["token"], patience=0)) as line:
+        line.ask("GET", f"games/{parts['game']}")  # A link that was cut short is refused here.
+        listed = line.check(TypeAdapter(DeviceList), line.ask("GET", "devices")).devices
+        for device in listed:
+            if device.you:
+                line.ask("DELETE", f"devices/{quote(device.id, safe='')}")
 
 
 def _read_link(link: str) -> tuple[str, dict[str, str]]:
     with suppress(ValueError):
         url = urlsplit(link.strip().strip("<>"))
-        found = _INVITATION.fullmatch(url.fragment) or _OWN_SEAT.fullmatch(url.fragment)
+        forms = _INVITATION, _DEVICE_LINK, _OWN_SEAT
+        found = next(filter(None, (form.fullmatch(url.fragment) for form in forms)), None)
         if found and url.scheme in ("http", "https") and url.hostname and url.port != 0:
             return f"{url.scheme}://{url.netloc}", found.groupdict()
     raise InputError(

@@ -2,25 +2,24 @@
 
 from fastapi import Request
 
-from dicewise.web._access import OfferedToken, TheLobby
+from dicewise.web._access import OfferedDevice, TheLobby
 from dicewise.web._limits import RefusedError
 from dicewise.web._menu import about
-from dicewise.web._seats import digest
 
 # The routes that advise on any position of a family of games, by the first word of their path.
 _ADVISERS = {"analysis": "michigan", "policy": "pig"}
 _SEARCHED_GAMES = 50
 
 
-async def check_coach_is_allowed(request: Request, token: OfferedToken, lobby: TheLobby) -> None:
+async def check_coach_is_allowed(request: Request, device: OfferedDevice, lobby: TheLobby) -> None:
     family = _ADVISERS.get(request.url.path.split("/")[2])
-    if token is None or family is None:
+    if device is None or family is None:
         return
-    for game in await lobby.store.games_without_coach(digest(token), _SEARCHED_GAMES):
+    for game in await lobby.store.games_without_coach(device.holder, _SEARCHED_GAMES):
         if about(game.setup)["family"] != family:
             continue
         table = await lobby.find(game.id)
-        seat = table.seat_of(token)
+        seat = table.seat_of(device.holder)
         if table.started and seat is not None and not table.progress.is_out(seat):
             raise RefusedError(
                 403,

@@ -1,16 +1,20 @@
-"""The SQLite file: its schema, opening it for one server, and copying it."""
+"""The SQLite file: its schema, and opening it for one server."""
 
+import logging
 import os
 import sqlite3
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import platformdirs
 
-from dicewise._support.errors import DicewiseError, InputError
-from dicewise._support.files import StrPath, check_writable, writing_to
-from dicewise._support.outputs import FileKind, check_outputs
+from dicewise._support.errors import InputError
+from dicewise._support.files import StrPath, check_writable
+from dicewise._support.text import printable
+
+_log = logging.getLogger("dicewise")
 
 APPLICATION_ID = int.from_bytes(b"dice")
 
@@ -51,6 +55,20 @@ MIGRATIONS = (
     UPDATE seats SET stood_in = agent WHERE person;
     CREATE INDEX games_by_rematch ON games (rematch) WHERE rematch IS NOT NULL
     """,
+    # A token with no row in `devices` is its own holder, as every token was before.
+    """
+    ALTER TABLE seats RENAME COLUMN token TO holder;
+    CREATE TABLE devices (
+        digest TEXT PRIMARY KEY,
+        holder TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        name TEXT,
+        added REAL NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX devices_by_holder ON devices (holder);
+    ALTER TABLE games ADD COLUMN opened REAL NOT NULL DEFAULT 0;
+    UPDATE games SET opened = moved
+    """,
 )
 
 
@@ -68,38 +86,71 @@ def open_database(path: StrPath, stack: ExitStack) -> sqlite3.Connection:
     file = Path(path).resolve()
     if file.exists() and not file.is_file():
         raise InputError(f"Cannot keep games in {path}: it is not an ordinary file.")
-
-    def connect(target: Path, timeout: float) -> sqlite3.Connection:
-        return stack.enter_context(
-            closing(sqlite3.connect(target, timeout=timeout, check_same_thread=False))
-        )
-
     try:
         # It holds every hidden die, so other users of the computer may not read it.
         os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))
-        db = connect(file, 5)
-        _version(db, path)  # Before the lock, so that a wrong path leaves nothing beside it.
-        # The system drops this lock however the server ends, and readers of the games ignore it.
-        lock = connect(file.with_name(f"{file.name}.lock"), 1)
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        _check_whole(db, path)
-        for version in range(_version(db, path), len(MIGRATIONS)):
+        set_aside_stale_log(path)
+        db = stack.enter_context(closing(sqlite3.connect(file, check_same_thread=False)))
+        version_of(db, path)  # Before the lock, so that a wrong path leaves nothing beside it.
+        advice = "Use that one, or give this one a database of its own with --db."
+        stack.enter_context(lock(path, advice))
+        check_whole(db, path)
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        for version in range(version_of(db, path), len(MIGRATIONS)):
             marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version + 1}"
             db.executescript(f"BEGIN; {MIGRATIONS[version]}; {marks}; COMMIT")
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
     except (sqlite3.Error, OSError) as error:
         if is_damage(error):
-            raise _damaged(path) from None
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-            raise InputError(
-                f"Another dicewise server is using {path}. "
-                "Use that one, or give this one a database of its own with --db."
-            ) from None
+            raise damaged(path) from None
         raise InputError(f"Cannot keep games in {path}: {error}.") from None
     return db
 
 
-def _version(db: sqlite3.Connection, path: StrPath) -> int:
+class _InUseError(InputError):
+    pass
+
+
+@contextmanager
+def lock(path: StrPath, advice: str = "", seconds: float = 1) -> Iterator[None]:
+    """The system drops this lock however a server ends, and readers of the games ignore it."""
+    file = beside(path, ".lock")
+    with closing(sqlite3.connect(file, timeout=seconds, check_same_thread=False)) as held:
+        try:
+            held.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise _InUseError(f"Another dicewise server is using {path}. {advice}") from None
+        yield
+
+
+def beside(path: StrPath, ending: str) -> Path:
+    """One of the files that go with a database, such as its "-wal"."""
+    return Path(f"{Path(path).resolve()}{ending}")
+
+
+def set_aside_stale_log(path: StrPath) -> None:
+    """Call this before SQLite opens a file, or it would write an earlier file's log into it.
+
+    A backup's header says that it keeps no log. So one beside it was left by the file whose place
+    it has taken.
+    """
+    log = beside(path, "-wal")
+    if not log.exists():
+        return
+    # A running server's log is its own. And were it in this process, closing its file here would
+    # drop SQLite's locks.
+    with suppress(_InUseError), lock(path, seconds=0):
+        with Path(path).open("rb") as file:
+            header = file.read(72)
+        if not header or (header[18:20], header[68:]) == (b"\1\1", APPLICATION_ID.to_bytes(4)):
+            kept = next(kept for n in count(1) if not (kept := Path(f"{log}-stale-{n}")).exists())
+            log.rename(kept)
+            beside(path, "-shm").unlink(missing_ok=True)
+            _log.warning("%s", printable(f"Set aside {kept}, the log of an earlier {path}."))
+
+
+def version_of(db: sqlite3.Connection, path: StrPath) -> int:
     owner, version, tables = (
         int(db.execute(query).fetchone()[0])
         for query in (
@@ -122,43 +173,13 @@ def is_damage(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
 
 
-def _check_whole(db: sqlite3.Connection, path: StrPath) -> None:
+def check_whole(db: sqlite3.Connection, path: StrPath) -> None:
     if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-        raise _damaged(path)
+        raise damaged(path)
 
 
-def _damaged(path: StrPath) -> InputError:
+def damaged(path: StrPath) -> InputError:
     return InputError(
-        f"{path} is damaged, and is left as it is. Put a backup in its place, or choose another "
-        "file with --db."
+        f"{path} is damaged, and is left as it is. Put a backup in its place with "
+        "dicewise restore, or choose another file with --db."
     )
-
-
-def backup(file: StrPath, *, db: StrPath | None = None) -> int:
-    """Copy the games in `db`, by default the server's own, and say how many there are.
-
-    The copy is of one moment, even while a server is writing. It may replace an earlier backup.
-    """
-    source = Path(default_db() if db is None else db)
-    if not source.is_file():
-        raise InputError(f"There is no database {source}.")
-    if Path(file).exists() and not Path(file).is_file():
-        raise InputError(f"Cannot write {file}: it is not an ordinary file.")
-    check_outputs((), [source, f"{source}-wal", f"{source}-shm"], own={FileKind.BACKUP: file})
-    target = Path(file).resolve()
-    with writing_to(file), TemporaryDirectory(prefix=".dicewise-", dir=target.parent) as folder:
-        draft = Path(folder, "draft")
-        draft.touch(0o600)  # It holds every hidden die.
-        try:
-            with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(draft)) as copy:
-                if not _version(live, source):
-                    raise InputError(f"{source} holds no games.")
-                live.backup(copy)
-                _check_whole(copy, source)
-                copy.execute("PRAGMA journal_mode = DELETE")
-                (games,) = copy.execute("SELECT count(*) FROM games").fetchone()
-        except sqlite3.Error as error:
-            failure = DicewiseError(f"Cannot copy {source} to {file}: {error}.")
-            raise (_damaged(source) if is_damage(error) else failure) from None
-        draft.replace(target)
-    return int(games)

@@ -41,6 +41,10 @@ class WebGame(Protocol):
     def beats(self) -> float:
         """How long people need to take in the last move, as a multiple of the table's pace."""
 
+    @property
+    def showdowns(self) -> int:
+        """How many rounds have ended."""
+
     def is_out(self, seat: int) -> bool: ...
 
     def read(self, data: Json) -> Any:
@@ -52,8 +56,13 @@ class WebGame(Protocol):
     def after(self, move: Any) -> tuple[Self, Json]:
         """The game after a move, and the log's entry for it, with every die that it rolled."""
 
-    def view(self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool) -> Json:
-        """All that a seat may know. Until the game has `started`, that is none of its dice."""
+    def view(
+        self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool, since: int = 0
+    ) -> Json:
+        """All that a seat may know. Until the game has `started`, that is none of its dice.
+
+        The showdowns of the first `since` rounds are left out.
+        """
 
     def position(self, seat: int) -> michigan.View | pig.State:
         """What the coach is told, which is no more than the seat knows."""

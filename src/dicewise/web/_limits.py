@@ -24,6 +24,10 @@ class Limits:
     """An unfinished game counts as open for this long after its last move."""
     streams: int = 800
     streams_a_seat: int = 4
+    devices: int = 50
+    link_seconds: float = 600
+    new_device_hours: int = 24
+    """For this long after it is linked, a device cannot remove an older one."""
     child_processes: int = 40
     questions: int = 20
     """Hints, reviews or solves that one address may have waiting at one route."""

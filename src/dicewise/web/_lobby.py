@@ -10,7 +10,7 @@ from dicewise.web._agents import AgentPool
 from dicewise.web._limits import NO_SUCH_GAME, Limits, RefusedError
 from dicewise.web._menu import AgentMenu
 from dicewise.web._progress import Progress
-from dicewise.web._seats import Seat, Setup, digest
+from dicewise.web._seats import Device, Seat, Setup
 from dicewise.web._store import Store, StoredGame, damage_if_it_fails
 from dicewise.web._table import LiveTable
 from dicewise.web._work_queue import WorkQueue
@@ -30,7 +30,7 @@ class Lobby:
     ) -> LiveTable:
         opening = Progress.opening(setup, len(seats))
         self._pool.check_room([seat.agent for seat in seats if seat.agent])
-        game = StoredGame(secrets.token_hex(8), setup, tuple(seats), time.time())
+        game = StoredGame(secrets.token_hex(8), setup, tuple(seats), now := time.time(), now)
         async with self._opening:
             since = time.time() - 3600 * self.limits.open_hours
             if await self.store.count_open(since) >= self.limits.open_games:
@@ -60,12 +60,12 @@ class Lobby:
             raise RefusedError(404, NO_SUCH_GAME)
         return self._tables[game]
 
-    async def join(self, table: LiveTable, invitation: str, token: str, name: str | None) -> int:
+    async def join(self, table: LiveTable, invitation: str, holder: str, name: str | None) -> int:
         """Take an invited seat, here and in every rematch that has followed."""
-        number = await table.join(invitation, token, name)
+        number = await table.join(invitation, holder, name)
         while table.rematch:
             table = await self.find(table.rematch)
-            await table.join_late(number, token, name)
+            await table.join_late(number, holder, name)
         return number
 
     async def rematch(self, table: LiveTable, asker: int) -> str:
@@ -91,24 +91,22 @@ class Lobby:
                 earlier.rematch = table.rematch
                 earlier.publish()
 
-    async def merge(self, token: str, into: str) -> None:
-        """Give all of one token's seats to another."""
-        if token == into:
-            return
+    async def merge(self, holder: str, into: str, devices: Sequence[Device]) -> None:
+        """Give all of one holder's seats to another, and with them store these devices."""
         async with self._loading:
-            if await self.store.share_a_table(digest(token), digest(into)):
+            if await self.store.share_a_table(holder, into):
                 raise RefusedError(
                     409,
                     "That link is another player's: the two of you have sat at one table. "
                     "If both were you, open it in a private window.",
                 )
-            await self.store.move_seats(digest(token), digest(into))
+            await self.store.move_seats(holder, into, devices)
         # A table in memory has its own copy, and may meanwhile have passed that to a rematch.
         while held := [
-            t for t in self._tables.values() if t.seat_of(token) is not None and not t.erased
+            t for t in self._tables.values() if t.seat_of(holder) is not None and not t.erased
         ]:
             for table in held:
-                await table.change_token(token, into)
+                await table.change_holder(holder, into)
 
     async def check_agent(self, setup: Setup, name: str) -> None:
         """Raises `InputError` unless this table can seat it, and it can play by these rules."""
@@ -129,10 +127,10 @@ class Lobby:
                 else:
                     del self._tables[table.id]
 
-    def hang_up(self) -> None:
-        """End every stream, or the server would wait for them before it stopped."""
+    def hang_up(self, device: str | None = None) -> None:
+        """End one device's streams, or all: the server would wait for them before it stopped."""
         for table in self._tables.values():
-            table.presence.hang_up()
+            table.presence.hang_up(device)
 
     async def close(self) -> None:
         await asyncio.gather(*(table.agents.close() for table in self._tables.values()))
@@ -144,7 +142,7 @@ def _next_seats(table: LiveTable, asker: int) -> list[Seat]:
     """A stand-in stays only for someone who is not there."""
     seats = []
     for number, seat in enumerate(table.seats):
-        is_there = number == asker or (seat.token and not table.is_away(number))
+        is_there = number == asker or (seat.holder and not table.is_away(number))
         agent = None if is_there else seat.agent
         seats.append(replace(seat, agent=agent, stood_in=None, deleted=False))
     return seats

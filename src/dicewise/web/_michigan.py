@@ -81,6 +81,10 @@ class MichiganWebGame:
         state = self.game.state
         return _SHOWDOWN_BEATS if state.showdowns and not state.history else 1.0
 
+    @property
+    def showdowns(self) -> int:
+        return len(self.game.state.showdowns)
+
     def is_out(self, seat: int) -> bool:
         return seat not in self.game.state.seats_in
 
@@ -104,8 +108,10 @@ class MichiganWebGame:
             entry["cups"] = [list(cup) for cup in rounds[-1].cups]
         return type(self)(game), entry
 
-    def view(self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool) -> Json:
-        shown = view_to_json(self.game.view(seat), names, stand_ins)
+    def view(
+        self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool, since: int = 0
+    ) -> Json:
+        shown = view_to_json(self.game.view(seat), names, stand_ins, since)
         return shown if started else shown | {"cup": [], "turn": None, "legal": None}
 
     def position(self, seat: int) -> View:

@@ -19,14 +19,17 @@ from dicewise.web._game import StandIns, crediting
 from dicewise.web._store import Json
 
 
-def view_to_json(view: View, names: Sequence[str], stand_ins: StandIns) -> Json:
+def view_to_json(view: View, names: Sequence[str], stand_ins: StandIns, since: int = 0) -> Json:
+    """`showdowns` leaves out the first `since` rounds."""
     rules, legal, bid = view.rules, view.legal, view.bid
     narrator = Commentary(names, view.seat, rules)
+    ended = len(view.showdowns)
+    skipped = max(0, min(since, ended - 1))  # The last is always needed, for `showdown`.
     showdowns = [
         _showdown_to_json(showdown, round, narrator, stand_ins)
-        for round, showdown in enumerate(view.showdowns, 1)
+        for round, showdown in enumerate(view.showdowns[skipped:], skipped + 1)
     ]
-    round = len(showdowns) + (view.winner is None)
+    round = ended + (view.winner is None)
     return {
         "cup": list(view.cup),
         "dice": list(view.dice),
@@ -49,8 +52,16 @@ def view_to_json(view: View, names: Sequence[str], stand_ins: StandIns) -> Json:
         "had_one_die": sorted(view.had_one_die),
         "moves": _actions_to_json(view.history, round, narrator, stand_ins),
         "showdown": showdowns[-1] if showdowns else None,
-        "showdowns": showdowns,
+        "showdowns": showdowns[since - skipped :],
     }
+
+
+def with_earlier_showdowns(news: Json, before: Json | None) -> Json:
+    """The whole view, from an event of a stream and the whole view before it."""
+    if not (before and news.get("showdown")):
+        return news
+    known = news["showdown"]["round"] - len(news["showdowns"])
+    return news | {"showdowns": before["showdowns"][:known] + news["showdowns"]}
 
 
 def view_from_json(data: Json, rules: Rules) -> View:

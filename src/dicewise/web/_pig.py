@@ -71,6 +71,10 @@ class PigWebGame:
     def beats(self) -> float:
         return 0.7 if self.game.state.turn_total else 1.2
 
+    @property
+    def showdowns(self) -> int:
+        return 0
+
     def is_out(self, seat: int) -> bool:
         return False
 
@@ -88,7 +92,9 @@ class PigWebGame:
         play = type(self)(game, (*self.recent, (self.game.state, outcome))[-_RECENT_MOVES:])
         return play, {"roll": outcome.label} if outcome else {"hold": True}
 
-    def view(self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool) -> Json:
+    def view(
+        self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool, since: int = 0
+    ) -> Json:
         state, turn = self.game.state, self.turn if started else None
         narrator, moves = Narrator(names, seat), []
         first = len(self.game.moves) - len(self.recent) + 1

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from dicewise.web._access import Finished, Seated, TheLobby
+from dicewise.web._access import Finished, Seated, TheDevices, TheLobby, Token
 from dicewise.web._answers import View
 from dicewise.web._requests import NewMove, Turn
+from dicewise.web._seats import digest
 
 router = APIRouter(prefix="/games/{id}", tags=["Play"])
 
@@ -48,12 +49,19 @@ async def _room_for_a_stream(caller: Seated, lobby: TheLobby) -> None:
 @router.get(
     "/events", response_class=EventSourceResponse, dependencies=[Depends(_room_for_a_stream)]
 )
-async def follow_the_game(caller: Seated) -> AsyncIterator[ServerSentEvent]:
-    """Server-sent events: the view now, and again after every change."""
+async def follow_the_game(
+    caller: Seated, token: Token, devices: TheDevices
+) -> AsyncIterator[ServerSentEvent]:
+    """Server-sent events: the view now, and again after every change.
+
+    After the first, `showdowns` has only those that are new. Each has its `round`.
+    """
     table = caller.table
-    stream = table.presence.connect(caller.seat)
+    stream = table.presence.connect(caller.seat, digest(token))
     try:
         stream.send(json.dumps(table.view(caller.seat)))
+        if table.seat_of((await devices.find(token)).holder) is None:
+            return  # It was removed just before it had a stream to end.
         async for view in stream:
             yield ServerSentEvent(raw_data=view)
     finally:

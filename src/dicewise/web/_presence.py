@@ -7,18 +7,26 @@ from collections.abc import AsyncIterator
 
 from dicewise.web._limits import Limits
 
-# Each view is whole, so a reader this far behind loses nothing by skipping the oldest.
+# A reader this far behind skips to the present.
 _BACKLOG = 50
 
 
 class Stream:
     """One connection's queue of views, as JSON text."""
 
-    def __init__(self, seat: int) -> None:
-        self.seat = seat
+    def __init__(self, seat: int, device: str) -> None:
+        self.seat, self.device = seat, device
         self.open = True
-        self._views: deque[str] = deque(maxlen=_BACKLOG)
+        self._views: deque[str] = deque()
         self._news = asyncio.Event()
+
+    @property
+    def is_far_behind(self) -> bool:
+        return len(self._views) >= _BACKLOG
+
+    def start_again(self, whole_view: str) -> None:
+        self._views.clear()
+        self.send(whole_view)
 
     def send(self, view: str) -> None:
         self._views.append(view)
@@ -51,16 +59,17 @@ class Presence:
             return 0.0
         return time.monotonic() - (max(self._seen) if seat is None else self._seen[seat])
 
-    def connect(self, seat: int) -> Stream:
+    def connect(self, seat: int, device: str) -> Stream:
         """A new stream. The seat's oldest gives way to it: that one is likeliest to be dead."""
         own = [stream for stream in self.streams if stream.seat == seat]
         if len(own) >= self._limits.streams_a_seat:
             self.disconnect(own[0])
-        self.streams.append(stream := Stream(seat))
+        self.streams.append(stream := Stream(seat, device))
         return stream
 
-    def hang_up(self) -> None:
-        for stream in list(self.streams):
+    def hang_up(self, device: str | None = None) -> None:
+        """End every stream, or those of one device."""
+        for stream in [s for s in self.streams if device in (None, s.device)]:
             self.disconnect(stream)
 
     def disconnect(self, stream: Stream) -> None:

@@ -63,8 +63,8 @@ class Progress:
     def is_out(self, seat: int) -> bool:
         return seat in self.resigned or self.play.is_out(seat)
 
-    def view(self, seat: int, names: Sequence[str], *, started: bool) -> Json:
-        view = self.play.view(seat, names, self.stand_ins, started=started)
+    def view(self, seat: int, names: Sequence[str], *, started: bool, since: int = 0) -> Json:
+        view = self.play.view(seat, names, self.stand_ins, started=started, since=since)
         over = {} if self.winner is None else {"winner": self.winner, "turn": None, "legal": None}
         return view | over | {"version": self.version, "guided": self.on_script}
 

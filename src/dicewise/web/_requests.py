@@ -128,8 +128,22 @@ class StandIn(_Request):
     agent: str = Field(examples=["champion"])
 
 
+class DeviceName(_Request):
+    name: Name | None = Field(None, description="What to call the sender in the list of devices.")
+
+
+class NewDevice(DeviceName):
+    link: str = Field(description="The code in the link.")
+    bot: bool = Field(False, description="If so, it can play, but not link or remove others.")
+
+
+class LinkToRead(_Request):
+    link: str = Field(description="The code in the link.")
+    game: str | None = Field(None, description="The id of the game that the link opens at.")
+
+
 class Merge(_Request):
-    token: str = Field(pattern=f"^{TOKEN}$", description="The token that gets the seats.")
+    token: str = Field(pattern=f"^{TOKEN}$", description="The other token.")
 
 
 class Link(_Request):

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 
 from dicewise import games, michigan, pig
 from dicewise._support.errors import InputError
-from dicewise.web._access import OfferedToken, Seated, TheLobby
+from dicewise.web._access import OfferedDevice, OfferedToken, Seated, TheDevices, TheLobby
 from dicewise.web._answers import Created, InvitedTable, Joined
 from dicewise.web._guide import script
 from dicewise.web._requests import GuidedGame, Invitation, Join, NewGame, StandIn
@@ -18,7 +18,7 @@ router = APIRouter(tags=["Seats"])
 
 @router.post("/games", status_code=201)
 async def create_a_game(
-    asked: NewGame, request: Request, lobby: TheLobby, token: OfferedToken
+    asked: NewGame, request: Request, lobby: TheLobby, devices: TheDevices, token: OfferedToken
 ) -> Created:
     """The caller gets a token for every human seat.
 
@@ -34,8 +34,9 @@ async def create_a_game(
 
     tokens = {number: new_secret() for number in people}
     invitations = {number: tokens.pop(number) for number in people[1:]} if asked.invite else {}
+    holders = {number: digest(token) for number, token in tokens.items()}
     if asked.invite and token:
-        tokens[people[0]] = token
+        tokens[people[0]], holders[people[0]] = token, (await devices.find(token)).holder
     seats: list[Seat] = []
     for number, kind in enumerate(asked.seats):
         given = asked.name if number == people[0] else None
@@ -44,7 +45,7 @@ async def create_a_game(
             name=distinct(name, (seat.name for seat in seats)),
             person=kind == HUMAN,
             agent=None if kind == HUMAN else kind,
-            token=digest(tokens[number]) if number in tokens else None,
+            holder=holders.get(number),
             invitation=digest(invitations[number]) if number in invitations else None,
         )
         seats.append(seat)
@@ -54,13 +55,14 @@ async def create_a_game(
 
 @router.post("/guided-games", status_code=201)
 async def start_a_guided_game(
-    asked: GuidedGame, request: Request, lobby: TheLobby, token: OfferedToken
+    asked: GuidedGame, request: Request, lobby: TheLobby, devices: TheDevices, token: OfferedToken
 ) -> Created:
     """A game whose first moves teach its rules. Its seat answers to the token sent, if any."""
     usual = _setup(NewGame(**asked.model_dump(), seats=[HUMAN, HUMAN]), people=1)
     setup, token = replace(usual, guided=True), token or new_secret()
     request.app.state.new_games.spend(request.scope)
-    seats = [Seat(name=asked.name or "Player 1", person=True, token=digest(token))]
+    holder = (await devices.find(token)).holder
+    seats = [Seat(name=asked.name or "Player 1", person=True, holder=holder)]
     for agent in script(setup).tutors:
         name = distinct("Tutor", (seat.name for seat in seats))
         seats.append(Seat(name=name, person=False, agent=agent))
@@ -90,32 +92,26 @@ def _setup(asked: NewGame, people: int) -> Setup:
 
 @router.post("/games/{id}/invitation", response_model=InvitedTable)
 async def read_an_invitation(
-    id: str, asked: Invitation, lobby: TheLobby, token: OfferedToken
+    id: str, asked: Invitation, lobby: TheLobby, device: OfferedDevice
 ) -> Json:
     """The table that an invitation leads to. This does not use it up."""
     table = await lobby.find(id)
-    seat = table.invited_seat(asked.invitation, token)
-    return {
-        **table.about,
-        "coach": table.setup.coach,
-        "rules": table.setup.rules,
-        "goal": table.setup.goal,
-        "players": [other.to_json() for other in table.seats],
-        "winner": table.progress.winner,
-        "host": table.host,
-        "seat": seat,
-        "seated": table.seats[seat].token is not None,
-    }
+    return table.from_the_door(
+        table.invited_seat(asked.invitation, device.holder if device else None)
+    )
 
 
 @router.post("/games/{id}/join")
-async def take_a_seat(id: str, asked: Join, lobby: TheLobby, token: OfferedToken) -> Joined:
+async def take_a_seat(
+    id: str, asked: Join, lobby: TheLobby, devices: TheDevices, token: OfferedToken
+) -> Joined:
     """Use up an invitation. The seat answers to the token sent, or else to a new one.
 
     It holds the same seat in any rematch that has followed.
     """
     token = token or new_secret()
-    seat = await lobby.join(await lobby.find(id), asked.invitation, token, asked.name)
+    table, device = await lobby.find(id), await devices.find(token)
+    seat = await lobby.join(table, asked.invitation, device.holder, asked.name)
     return Joined(seat=seat, token=token)
 
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 from dicewise import games, michigan
 
@@ -35,15 +35,15 @@ class Setup:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Seat:
-    """A person's seat has a `token` once it is taken, and an `agent` if one is standing in.
+    """A person's seat has a `holder` once it is taken, and an `agent` if one is standing in.
 
-    `token` and `invitation` are digests: the secrets themselves are kept nowhere on the server.
+    `invitation` is a digest: no secret is kept on the server.
     """
 
     name: str
     person: bool
     agent: str | None = None
-    token: str | None = None
+    holder: str | None = None
     invitation: str | None = None
     stood_in: str | None = None
     """The last agent to have made a move for this person."""
@@ -52,11 +52,28 @@ class Seat:
 
     @property
     def empty(self) -> bool:
-        return self.agent is None and self.token is None
+        return self.agent is None and self.holder is None
 
     def to_json(self) -> dict[str, Any]:
         shown = ("name", "person", "agent", "empty", "stood_in")
         return {field: getattr(self, field) for field in shown}
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    """A token, by its digest. The devices that are linked have one `holder`, who has the seats."""
+
+    digest: str
+    holder: str
+    kind: Literal["own", "bot", "link"] = "own"
+    """A "link" is a token that has been in a reusable link, so that anyone may have it."""
+    name: str | None = None
+    added: float = 0
+    """When it was linked, or 0 if it never has been."""
+
+    @property
+    def id(self) -> str:
+        return self.digest[:16]
 
 
 def agent_title(agent: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,15 +14,16 @@ from typing import Any, TypeVar
 
 from dicewise._support.files import StrPath
 from dicewise.web._database import open_database
-from dicewise.web._seats import Seat, Setup
+from dicewise.web._seats import Device, Seat, Setup
 
 Json = dict[str, Any]
 _T = TypeVar("_T")
 
 _LOCK_SECONDS = 5
 
-_GAME = "id, setup, moved, winner, rematch"
-_SEAT = "name, person, agent, token, invitation, stood_in, deleted"
+_GAME = "id, setup, opened, moved, winner, rematch"
+_SEAT = "name, person, agent, holder, invitation, stood_in, deleted"
+_DEVICE = "digest, holder, kind, name, added"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class StoredGame:
     id: str
     setup: Setup
     seats: tuple[Seat, ...]
+    opened: float
     moved: float
     winner: int | None = None
     rematch: str | None = None
@@ -53,8 +56,8 @@ class Store:
 
     async def add_game(self, game: StoredGame, opening: Json, rematch_of: str | None) -> None:
         def write() -> None:
-            row = (game.id, json.dumps(asdict(game.setup)), game.moved)
-            self._db.execute("INSERT INTO games (id, setup, moved) VALUES (?, ?, ?)", row)
+            row = (game.id, json.dumps(asdict(game.setup)), game.opened, game.moved)
+            self._db.execute("INSERT INTO games (id, setup, opened, moved) VALUES (?,?,?,?)", row)
             self._db.execute("UPDATE games SET rematch = ? WHERE id = ?", (game.id, rematch_of))
             self._write_seats(game.id, game.seats)
             self._write_entries(game.id, 0, [opening])
@@ -82,9 +85,28 @@ class Store:
     async def set_seats(self, game: str, seats: Sequence[Seat]) -> None:
         await self._transact(lambda: self._write_seats(game, seats))
 
-    async def move_seats(self, token: str, to: str) -> None:
-        query = "UPDATE seats SET token = ? WHERE token = ?"
-        await self._transact(lambda: self._db.execute(query, (to, token)))
+    async def set_devices(self, devices: Sequence[Device]) -> None:
+        await self._transact(lambda: self._write_devices(devices))
+
+    async def move_seats(self, holder: str, to: str, devices: Sequence[Device]) -> None:
+        """The `devices` change at the same moment."""
+
+        def write() -> None:
+            self._db.execute("UPDATE seats SET holder = ? WHERE holder = ?", (to, holder))
+            self._write_devices(devices)
+
+        await self._transact(write)
+
+    async def device(self, digest: str) -> Device | None:
+        query = f"SELECT {_DEVICE} FROM devices WHERE digest = ?"
+        row = await self._reader.read(lambda db: db.execute(query, (digest,)).fetchone())
+        return Device(*row) if row else None
+
+    async def devices_of(self, holder: str) -> list[Device]:
+        query = f"SELECT {_DEVICE} FROM devices WHERE holder = ? ORDER BY added"
+        return await self._reader.read(
+            lambda db: [Device(*row) for row in db.execute(query, (holder,))]
+        )
 
     async def erase(self, game: str, rematch: str | None) -> None:
         """Remove a game. Its own `rematch` then follows the game that it followed."""
@@ -96,11 +118,11 @@ class Store:
 
         await self._transact(write)
 
-    async def share_a_table(self, token: str, other: str) -> bool:
+    async def share_a_table(self, holder: str, other: str) -> bool:
         query = """SELECT 1 FROM seats own JOIN seats theirs USING (game)
-                   WHERE own.token = ? AND theirs.token = ? AND own.seat != theirs.seat"""
+                   WHERE own.holder = ? AND theirs.holder = ? AND own.seat != theirs.seat"""
         return await self._historian.read(
-            lambda db: bool(db.execute(query, (token, other)).fetchone())
+            lambda db: bool(db.execute(query, (holder, other)).fetchone())
         )
 
     async def load(self, game: str) -> tuple[StoredGame, list[Json]] | None:
@@ -113,35 +135,46 @@ class Store:
 
         return await self._reader.read(read)
 
-    async def games_of(self, token: str, before: tuple[float, str], most: int) -> list[StoredGame]:
-        """The games in which this token has a seat, latest first, from `before` a time and id."""
+    async def games_of(
+        self, holder: str, most: int, before: tuple[float, str] = (math.inf, "")
+    ) -> list[StoredGame]:
+        """The games in which this holder has a seat, the newest first, from `before` a time and id.
+
+        They go by when they were opened. An order that a move could change would not keep pages.
+        """
         query = f"""SELECT {_GAME} FROM seats JOIN games ON id = game
-                    WHERE token = ? AND NOT deleted AND (moved, id) < (?, ?)
-                    ORDER BY moved DESC, id DESC LIMIT ?"""
+                    WHERE holder = ? AND NOT deleted AND (opened, id) < (?, ?)
+                    ORDER BY opened DESC, id DESC LIMIT ?"""
         return await self._historian.read(
-            lambda db: [_game(db, row) for row in db.execute(query, (token, *before, most))]
+            lambda db: [_game(db, row) for row in db.execute(query, (holder, *before, most))]
         )
 
-    async def games_without_coach(self, token: str, most: int) -> list[StoredGame]:
-        """This token's unfinished games at which the coach is off, latest first."""
+    async def count_games(self, holder: str) -> int:
+        query = "SELECT count(*) FROM seats WHERE holder = ? AND NOT deleted"
+        return await self._historian.read(
+            lambda db: int(db.execute(query, (holder,)).fetchone()[0])
+        )
+
+    async def games_without_coach(self, holder: str, most: int) -> list[StoredGame]:
+        """This holder's unfinished games at which the coach is off, latest first."""
         query = f"""SELECT {_GAME} FROM seats JOIN games ON id = game
-                    WHERE token = ? AND winner IS NULL AND NOT json_extract(setup, '$.coach')
+                    WHERE holder = ? AND winner IS NULL AND NOT json_extract(setup, '$.coach')
                     ORDER BY moved DESC LIMIT ?"""
         return await self._historian.read(
-            lambda db: [_game(db, row) for row in db.execute(query, (token, most))]
+            lambda db: [_game(db, row) for row in db.execute(query, (holder, most))]
         )
 
-    async def scores_of(self, token: str) -> list[tuple[str, int, int, int]]:
-        """By agent: the games that this token finished by itself, its wins, and the other games."""
+    async def scores_of(self, holder: str) -> list[tuple[str, int, int, int]]:
+        """By agent: the games that this holder finished alone, their wins, and the other games."""
         query = """SELECT agent, sum(alone), sum(alone AND won), sum(NOT alone) FROM (
                        SELECT DISTINCT id, other.agent, winner = own.seat AS won,
                                        own.stood_in IS NULL AS alone
                        FROM seats own JOIN games ON id = own.game
                                       JOIN seats other ON id = other.game
-                       WHERE own.token = ? AND NOT own.deleted AND winner IS NOT NULL
+                       WHERE own.holder = ? AND NOT own.deleted AND winner IS NOT NULL
                              AND NOT other.person AND json_extract(setup, '$.guided') IS NOT 1
                    ) GROUP BY agent ORDER BY count(*) DESC, agent"""
-        return await self._historian.read(lambda db: db.execute(query, (token,)).fetchall())
+        return await self._historian.read(lambda db: db.execute(query, (holder,)).fetchall())
 
     async def count_open(self, since: float) -> int:
         query = "SELECT count(*) FROM games WHERE winner IS NULL AND moved > ?"
@@ -161,6 +194,10 @@ class Store:
     def _write_entries(self, game: str, first: int, entries: Sequence[Json]) -> None:
         rows = [(game, version, json.dumps(e)) for version, e in enumerate(entries, first)]
         self._db.executemany("INSERT INTO log VALUES (?, ?, ?)", rows)
+
+    def _write_devices(self, devices: Sequence[Device]) -> None:
+        query = f"REPLACE INTO devices ({_DEVICE}) VALUES (?, ?, ?, ?, ?)"
+        self._db.executemany(query, map(astuple, devices))
 
     def _write_seats(self, game: str, seats: Sequence[Seat]) -> None:
         rows = [(game, number, *astuple(seat)) for number, seat in enumerate(seats)]
@@ -194,18 +231,18 @@ def damage_if_it_fails() -> Iterator[None]:
 
 
 def _game(db: sqlite3.Connection, row: tuple[Any, ...]) -> StoredGame:
-    game, setup, moved, winner, rematch = row
+    game, setup, opened, moved, winner, rematch = row
     query = f"SELECT {_SEAT} FROM seats WHERE game = ? ORDER BY seat"
     seats = tuple(
         Seat(
             name=name,
             person=bool(person),
             agent=agent,
-            token=token,
+            holder=holder,
             invitation=code,
             stood_in=stood_in,
             deleted=bool(deleted),
         )
-        for name, person, agent, token, code, stood_in, deleted in db.execute(query, (game,))
+        for name, person, agent, holder, code, stood_in, deleted in db.execute(query, (game,))
     )
-    return StoredGame(game, Setup(**json.loads(setup)), seats, moved, winner, rematch)
+    return StoredGame(game, Setup(**json.loads(setup)), seats, opened, moved, winner, rematch)

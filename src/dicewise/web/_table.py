@@ -39,6 +39,7 @@ class LiveTable:
         self._lock = asyncio.Lock()
         self._changed = time.monotonic()
         self._shown_absences: object = self._absences()
+        self._shown_rounds = self.progress.play.showdowns
 
     @property
     def names(self) -> list[str]:
@@ -64,14 +65,28 @@ class LiveTable:
                 raise RefusedError(404, NO_SUCH_GAME)
             yield
 
-    def seat_of(self, token: str) -> int | None:
-        held = digest(token)
-        return next((n for n, seat in enumerate(self.seats) if seat.token == held), None)
+    def seat_of(self, holder: str) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.holder == holder), None)
 
     def is_away(self, number: int) -> bool:
         return self.presence.quiet_seconds(number) > self._limits.absent_seconds
 
-    def view(self, seat: int) -> Json:
+    def from_the_door(self, seat: int) -> Json:
+        """What someone who has a link to this seat may see before they use it."""
+        return {
+            **self.about,
+            "coach": self.setup.coach,
+            "rules": self.setup.rules,
+            "goal": self.setup.goal,
+            "players": [other.to_json() for other in self.seats],
+            "winner": self.progress.winner,
+            "host": self.host,
+            "seat": seat,
+            "seated": self.seats[seat].holder is not None,
+        }
+
+    def view(self, seat: int, since: int = 0) -> Json:
+        """Its `showdowns` leave out those of the first `since` rounds."""
         players = [
             other.to_json()
             | {
@@ -85,7 +100,7 @@ class LiveTable:
             "id": self.id,
             **self.about,
             "seat": seat,
-            **self.progress.view(seat, self.names, started=self.started),
+            **self.progress.view(seat, self.names, started=self.started, since=since),
             "players": players,
             "host": self.host,
             "started": self.started,
@@ -125,7 +140,7 @@ class LiveTable:
         """Take the game out of a person's history. When it is in nobody's, it is erased."""
         async with self.changing():
             seats = self._with(number, deleted=True)
-            if all(seat.deleted for seat in seats if seat.token):
+            if all(seat.deleted for seat in seats if seat.holder):
                 await self._store.erase(self.id, self.rematch)
                 self.erased = True
                 self.presence.hang_up()
@@ -135,9 +150,9 @@ class LiveTable:
             else:
                 await self._commit(*self.progress.resign(number), seats)
 
-    def invited_seat(self, invitation: str, token: str | None) -> int:
-        """The seat that an invitation opens for the holder of `token`, who may be in it already."""
-        code, own = digest(invitation), self.seat_of(token) if token else None
+    def invited_seat(self, invitation: str, holder: str | None) -> int:
+        """The seat that an invitation opens for a `holder`, who may be in it already."""
+        code, own = digest(invitation), self.seat_of(holder) if holder else None
         seat = next((n for n, seat in enumerate(self.seats) if seat.invitation == code), None)
         if seat is None:
             raise RefusedError(401, "This invitation is not valid. Was the whole link copied?")
@@ -145,7 +160,7 @@ class LiveTable:
             raise RefusedError(
                 409, "You already have a seat at this table. The link is for a friend's browser."
             )
-        if own is None and self.seats[seat].token:
+        if own is None and self.seats[seat].holder:
             raise RefusedError(
                 410,
                 "Someone has already used this invitation. If it was not you, someone else "
@@ -153,21 +168,21 @@ class LiveTable:
             )
         return seat
 
-    async def join(self, invitation: str, token: str, name: str | None) -> int:
+    async def join(self, invitation: str, holder: str, name: str | None) -> int:
         async with self.changing():
-            number = self.invited_seat(invitation, token)
-            await self._take(number, token, name)
+            number = self.invited_seat(invitation, holder)
+            await self._take(number, holder, name)
             return number
 
-    async def join_late(self, number: int, token: str, name: str | None) -> None:
+    async def join_late(self, number: int, holder: str, name: str | None) -> None:
         """Seat someone who has just taken this seat in the game before."""
         async with self.changing():
-            await self._take(number, token, name)
+            await self._take(number, holder, name)
 
-    async def change_token(self, token: str, to: str) -> None:
+    async def change_holder(self, holder: str, to: str) -> None:
         async with self._lock:
-            if (number := self.seat_of(token)) is not None and not self.erased:
-                await self._reseat(self._with(number, token=digest(to)))
+            if (number := self.seat_of(holder)) is not None and not self.erased:
+                await self._reseat(self._with(number, holder=to))
 
     async def hand_over(self, asker: int, number: int, agent: str) -> None:
         """Let an agent play a seat: one's own, or one that is abandoned."""
@@ -191,9 +206,13 @@ class LiveTable:
     def publish(self) -> None:
         self._shown_absences = self._absences()
         streams = self.presence.streams
-        views = {seat: json.dumps(self.view(seat)) for seat in {s.seat for s in streams}}
+        since, self._shown_rounds = self._shown_rounds, self.progress.play.showdowns
+        news = {seat: json.dumps(self.view(seat, since)) for seat in {s.seat for s in streams}}
         for stream in streams:
-            stream.send(views[stream.seat])
+            if stream.is_far_behind:
+                stream.start_again(json.dumps(self.view(stream.seat)))
+            else:
+                stream.send(news[stream.seat])
 
     def wake(self) -> None:
         if self.started and not self.erased:
@@ -253,14 +272,14 @@ class LiveTable:
         seat = replace(self.seats[number], **changes)
         return (*self.seats[:number], seat, *self.seats[number + 1 :])
 
-    async def _take(self, number: int, token: str, name: str | None) -> None:
+    async def _take(self, number: int, holder: str, name: str | None) -> None:
         seat = self.seats[number]
-        if seat.token is None and self.seat_of(token) is None:
+        if seat.holder is None and self.seat_of(holder) is None:
             name = distinct(name or seat.name, self.names[:number] + self.names[number + 1 :])
             # A game that ended without them is its stand-in's, even if that never had a turn.
             late = {"stood_in": seat.stood_in or seat.agent} if self.over else {"agent": None}
             self.presence.touch(number)
-            await self._reseat(self._with(number, name=name, token=digest(token), **late))
+            await self._reseat(self._with(number, name=name, holder=holder, **late))
 
     async def _move_for_agent(self, progress: Progress, seats: tuple[Seat, ...], move: Any) -> None:
         if progress is not self.progress:

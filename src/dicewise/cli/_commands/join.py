@@ -11,7 +11,9 @@ from dicewise.cli._options import MemoryLimit, MoveSeconds
 
 
 def command(
-    link: Annotated[str, typer.Argument(metavar="LINK", help="An invitation, in quotes.")],
+    link: Annotated[
+        str, typer.Argument(metavar="LINK", help="An invitation or a device link, in quotes.")
+    ],
     agent: Annotated[
         str | None,
         typer.Option(
@@ -24,13 +26,20 @@ def command(
     games: Annotated[
         int, typer.Option(min=1, metavar="N", help="Ask for a rematch until N have been played.")
     ] = 1,
+    withdraw: Annotated[
+        bool, typer.Option("--withdraw", help="Play nothing, and end the link that join printed.")
+    ] = False,
     move_seconds: MoveSeconds = MOVE_SECONDS,
     memory_limit: MemoryLimit = None,
 ) -> None:
     """Seat an agent at someone else's web table."""
-    from dicewise.web import Client
+    from dicewise import web
 
-    with Client(link, agent, name=name, move_seconds=move_seconds) as client:
+    if withdraw:
+        web.withdraw(link)
+        print("That link is withdrawn, and holds no seat now.")
+        return
+    with web.Client(link, agent, name=name, move_seconds=move_seconds) as client:
         again = shlex.join(
             ["dicewise", "join", client.link, *(["--agent", agent] if agent else [])]
         )

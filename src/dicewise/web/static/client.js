@@ -25,7 +25,7 @@ export async function request(path, { method = "GET", body, signal, as = token()
   throw new Refusal(response.status, answer.detail ?? `The server failed (${response.status}).`);
 }
 
-export const get = async (path, signal, as) => (await request(path, { signal, as })).json();
+export const get = async (path, signal) => (await request(path, { signal })).json();
 
 export async function post(path, body, method = "POST") {
   const response = await request(path, { method, body });

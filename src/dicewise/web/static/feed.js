@@ -40,6 +40,13 @@ async function stream(id, spell, receive) {
   const response = await request(`games/${id}/events`, { signal: spell.signal });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
+  let showdowns = [];
+  // After the first view, each has only the showdowns that are new.
+  const whole = (view) => {
+    if (!view.showdown) return view;
+    showdowns = [...showdowns.slice(0, view.showdown.round - view.showdowns.length), ...view.showdowns];
+    return { ...view, showdowns };
+  };
   for (;;) {
     const watchdog = setTimeout(() => spell.abort(), SILENCE_MS);
     const { done, value } = await reader.read().finally(() => clearTimeout(watchdog));
@@ -47,7 +54,7 @@ async function stream(id, spell, receive) {
     const events = (unread + value).split("\n\n");
     unread = events.pop();
     for (const event of events) {
-      if (event.startsWith("data: ")) receive(JSON.parse(event.slice(6)));
+      if (event.startsWith("data: ")) receive(whole(JSON.parse(event.slice(6))));
     }
   }
 }

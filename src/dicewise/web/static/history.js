@@ -1,13 +1,12 @@
 // This browser's games, and its score against each agent.
 
 import { downloadRecord, get, post } from "./client.js";
+import { showOwnLink } from "./devices.js";
 import { button, confirmed, fill, h, meter } from "./dom.js";
-import { showOwnLink } from "./links.js";
 import { agentCup } from "./pieces.js";
-import { agentTitle, listing } from "./words.js";
+import { agentTitle, listing, when } from "./words.js";
 
 const PAGE = 50;
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export async function showHistory(root, signal) {
   let { games, scores, next } = await get(`history?limit=${PAGE}`, signal);
@@ -29,7 +28,7 @@ export async function showHistory(root, signal) {
       h("h1", "Your games"),
       scores.length > 0 && h("ul.scores", { "aria-label": "Your score against each agent" }, scores.map(scoreCard)),
       games.length ? list : nothing,
-      h("div.row", next && older, games.length > 0 && h("a.button", { href: "#/leaks" }, "Find your leaks"), button("", {}, () => showOwnLink(), "Play on another device")),
+      h("div.row", next && older, games.length > 0 && h("a.button", { href: "#/leaks" }, "Find your leaks"), button("", {}, () => showOwnLink(), "Play on another device"), h("a.button", { href: "#/devices" }, "Your devices")),
     ),
   );
 }
@@ -58,7 +57,7 @@ export function gameRow({ id, title, moved, seat, winner, players }, extra) {
   return h(
     "li",
     h("span.tag", { class: result }, result),
-    h("div.what", h("strong", `Against ${listing(company)}`), h("small", `${title} · ${WHEN.format(1000 * moved)}`, aside)),
+    h("div.what", h("strong", `Against ${listing(company)}`), h("small", `${title} · ${when(moved)}`, aside)),
     h("div.row", winner === null ? h("a.button", { href: `#/game/${id}` }, "Sit down") : afterwards, extra),
   );
 }

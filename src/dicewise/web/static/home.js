@@ -21,7 +21,7 @@ export async function showHome(root, signal) {
     get("options", signal),
     get("history", signal),
   ]);
-  const unfinished = games.filter((game) => game.winner === null).slice(0, 3);
+  const unfinished = games.filter((game) => game.winner === null).sort((a, b) => b.moved - a.moved).slice(0, 3);
   const opponent = (agent) => opponentCard(agent, options.blurbs[agent], scores.find((score) => score.agent === agent));
   fill(
     root,

@@ -1,6 +1,7 @@
 // Which screen the address asks for.
 
 import { showAnalysis } from "./analysis.js";
+import { showDeviceLink, showDevices, tradeInOldToken } from "./devices.js";
 import { fill, h } from "./dom.js";
 import { showExplorer } from "./explorer.js";
 import { showGame } from "./game.js";
@@ -8,7 +9,6 @@ import { showHistory } from "./history.js";
 import { showHome } from "./home.js";
 import { showInvitation } from "./join.js";
 import { showLeaks } from "./leaks.js";
-import { showDeviceLink } from "./links.js";
 import { showPractice } from "./practice.js";
 import { showReview } from "./review.js";
 import { showRules } from "./rules.js";
@@ -18,7 +18,9 @@ const SCREENS = new Map([
   ["new", [showSetup, "Set up a table"]],
   ["game", [showGame, "At the table"]],
   ["join", [showInvitation, "An invitation"]],
+  ["link", [showDeviceLink, "Your games"]],
   ["me", [showDeviceLink, "Your games"]],
+  ["devices", [showDevices, "Your devices"]],
   ["review", [showReview, "Review"]],
   ["analyse", [showAnalysis, "Any position"]],
   ["leaks", [showLeaks, "Your leaks"]],
@@ -43,6 +45,7 @@ async function route(event) {
   scrollTo(0, 0);
   if (event) main.focus({ preventScroll: true });
   try {
+    await tradeInOldToken();
     await show(root, signal, ...parts.map((part) => part.replace(/[^\w-]/g, "")));
   } catch (error) {
     const back = h("a.button.primary", { href: "#/" }, "Back to the start");

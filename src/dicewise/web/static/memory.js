@@ -20,12 +20,18 @@ export function remember(key, value) {
   }
 }
 
-/** The secret that holds all of this browser's seats. The server knows only its digest. */
-export function token() {
-  if (!recall("token")) {
+/** A secret that this browser has made, and puts in no link. The server knows only its digest. */
+export function ownToken() {
+  if (!recall("ownToken")) {
     const bytes = crypto.getRandomValues(new Uint8Array(32));
-    remember("token", Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""));
+    remember("ownToken", Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""));
   }
+  return recall("ownToken");
+}
+
+/** The secret that holds this browser's seats: its own, once any from 0.2 has been traded in. */
+export function token() {
+  if (!recall("token")) remember("token", ownToken());
   return recall("token");
 }
 

@@ -1,8 +1,9 @@
 // Filling the seats: invitations before a game, and stand-ins and resigning during it.
 
 import { post } from "./client.js";
+import { showOwnLink } from "./devices.js";
 import { button, confirmed, dialog, h, menu } from "./dom.js";
-import { linkBox, linkTo, localWarning, showCode, showOwnLink } from "./links.js";
+import { linkBox, linkTo, localWarning, showCode } from "./links.js";
 import { note, notesOn } from "./memory.js";
 import { agentsFor } from "./setup.js";
 import { agentTitle, plural } from "./words.js";

@@ -18,3 +18,6 @@ export function percent(chance, { exact = true, digits = 0 } = {}) {
   if (exact && chance < 1 && Number(text) === 100) text = `>${100 - step}`;
   return `${exact ? "" : "≈ "}${text}%`;
 }
+
+/** A time from the server, which counts in seconds. */
+export const when = (time) => new Date(1000 * time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
