@@ -1,7 +1,7 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
+import codecs
 import io
-import math
 import os
 import secrets
 import shutil
@@ -16,6 +16,9 @@ StrPath = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
 
+# Left free, the detector garbles short texts such as "Müller".
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
 
 def user_path(path: StrPath) -> Path:
     """A path with its ~ expanded, as a shell would not in the middle of an argument."""
@@ -24,24 +27,22 @@ def user_path(path: StrPath) -> Path:
 
 def encoding_of(start: bytes) -> str:
     """Of a text that starts so: UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    if len(start) >= MEGABYTE and b"\0" not in start:
-        start = start.rstrip(bytes(range(128, 256)))  # Its last character may be cut in two.
-    # Left free, or to choose between UTF-16 and the rest, it garbles short texts such as "Müller".
-    allowed = ["utf_16", *(["utf_16_le", "utf_16_be"] if b"\0" in start else ["utf_8", "cp1252"])]
-    fits = from_bytes(start, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
-    best = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
-    return "utf_8_sig" if best is None or "utf_8" in best.could_be_from_charset else best.encoding
+    found = chardet.detect(start, max_bytes=MEGABYTE, include_encodings=_ENCODINGS)["encoding"]
+    name = codecs.lookup(found or "utf-8").name.replace("-", "_")
+    return "utf_8_sig" if name in ("ascii", "utf_8") else name
 
 
 @contextmanager
-def open_text(path: StrPath, newline: str | None = None) -> Iterator[TextIO]:
+def open_text(
+    path: StrPath, newline: str | None = None, errors: str = "strict"
+) -> Iterator[TextIO]:
     """Open UTF-8, UTF-16 or Windows-1252 text, with any line ends and byte-order mark."""
     try:
         with io.BufferedReader(io.FileIO(path), buffer_size=MEGABYTE) as raw:
             encoding = encoding_of(raw.peek())
-            with io.TextIOWrapper(raw, encoding=encoding, newline=newline) as text:
+            with io.TextIOWrapper(raw, encoding, errors, newline) as text:
                 yield text
     except UnicodeError:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text.") from None
@@ -49,9 +50,9 @@ def open_text(path: StrPath, newline: str | None = None) -> Iterator[TextIO]:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
 
 
-def read_text(path: StrPath, megabytes: int) -> str:
+def read_text(path: StrPath, megabytes: int, errors: str = "strict") -> str:
     """The whole of a text file, unless it is larger than the limit."""
-    with open_text(path) as file:
+    with open_text(path, errors=errors) as file:
         text = file.read(megabytes * MEGABYTE + 1)
     if len(text) > megabytes * MEGABYTE:
         raise InputError(f"{path} is larger than the limit of {megabytes} MB.")
