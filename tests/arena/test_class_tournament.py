@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from dicewise import InputError
+from dicewise.agents import parse_agent
 from dicewise.arena import match, tournament
+from dicewise.classroom import class_entries
 
 FIRST = Path(__file__).parents[2] / "examples" / "soar" / "first.soar"
 TIMID = """
@@ -79,3 +81,29 @@ def test_a_class_in_which_too_few_load_is_refused_with_their_errors(canvas):
 def test_any_entrant_can_be_named():
     result = match(["Ann Lee=odds", "random"], games=2, seed=1)
     assert [agent.name for agent in result.agents] == ["Ann Lee", "random"]
+
+
+def test_two_students_of_one_name_keep_their_ids_and_the_latest_agent_plays(canvas, cli):
+    (canvas / "adamsann_127_460_bot.py").write_text("import gone\n" + TIMID)
+    (canvas / "adamsann_127_461_bot-1.py").write_text(TIMID)
+    (canvas / "stray.txt").touch()
+    done = cli("tournament", canvas, "--layout=canvas", "--games=2", "--dice=1", "--json")
+    names = {agent["name"] for agent in json.loads(done.stdout)["agents"]}
+    assert names == {"adamsann (123)", "adamsann (127)", "brownbob"}
+    assert "Layout: canvas" in done.stderr
+
+
+def test_learned_rules_are_loaded_after_their_agent(tmp_path):
+    learned = "# Learned Soar rules, dicewise format 1. Load them after the agent's own.\n"
+    files = {
+        "ann_1_1_agent.soar": "# old",
+        "ann_1_2_agent-1.soar": "# new",
+        "ann_1_3_learned.soar": learned,
+        "bo_2_4_learner.soar": "# bo's",
+        "bo_2_5_run3.soar": learned,
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    with class_entries(tmp_path, try_out=str) as entries:
+        loaded = [[path.read_text() for path in parse_agent(e.spec).files()] for e in entries]
+    assert loaded == [["# new", learned], ["# bo's", learned]]

@@ -29,6 +29,12 @@ _BOOT = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from dicewise._support.child_side import serve; serve(int(sys.argv[1]))"
 )
+# It loads this dicewise, even if it has its own. Versions of Python pickle a path differently.
+_BOOT_ANOTHER = (
+    "import sys; paths = sys.path[1:] + sys.argv[2:]; "
+    f"sys.path[:] = [{str(PACKAGE.parent)!r}, *paths]; import dicewise; sys.path[:] = paths; "
+    "from dicewise._support.child_side import serve; serve(int(sys.argv[1]), tells_opened=False)"
+)
 _STOP_SECONDS = 5
 
 _Process = subprocess.Popen[bytes]
@@ -45,7 +51,7 @@ class Child:
     or a time-out `alive` is false, and the next call starts a new child. What the child prints
     goes to standard error, or nowhere if `quiet`. Its memory is `limited`, unless it is dicewise's
     own. Given a `folder`, it works there, has its home there, and imports nothing from the
-    parent's working folder.
+    parent's working folder. Given another `python`, it imports that one's packages first.
     """
 
     def __init__(
@@ -56,10 +62,12 @@ class Child:
         quiet: bool = False,
         limited: bool = True,
         folder: Path | None = None,
+        python: str | None = None,
     ) -> None:
         self._recipe = (factory, args)
         self._start_seconds = start_seconds
         self._quiet, self._limited, self._folder = quiet, limited, folder
+        self._python = python
         self._process: _Process | None = None
         self.start()
 
@@ -80,7 +88,7 @@ class Child:
         self.close()
         megabytes = memory_limit()
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        launch = partial(_launch, self._quiet, self._folder)
+        launch = partial(_launch, self._quiet, self._folder, self._python)
         threading.Thread(target=_attend, args=(self._replies, launch), daemon=True).start()
         started = self._replies.get()
         if isinstance(started, OSError):
@@ -143,15 +151,16 @@ def _cause_of_death(code: int) -> str:
     return f"ended its process (exit code {code})"
 
 
-def _launch(quiet: bool, folder: Path | None) -> _Process:
+def _launch(quiet: bool, folder: Path | None, python: str | None) -> _Process:
     paths = [os.path.abspath(path) for path in sys.path]  # noqa: PTH100
     environment = os.environ | {"PYTHONHASHSEED": "0"}  # Sets iterate alike in every run.
     if folder is not None:
         shared = {str(Path.cwd())} - {str(PACKAGE.parent)}
         paths = [path for path in paths if path not in shared]
         environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "PWD"), str(folder))
+    start = [python, "-c", _BOOT_ANOTHER] if python else [sys.executable, "-c", _BOOT]
     return subprocess.Popen(
-        [sys.executable, "-c", _BOOT, str(os.getpid()), *paths],
+        [*start, str(os.getpid()), *paths],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL if quiet else None,

@@ -31,7 +31,7 @@ def receive(pipe: IO[bytes]) -> bytes | None:
     return message if size and len(message) == size else None
 
 
-def serve(parent: int) -> None:
+def serve(parent: int, tells_opened: bool = True) -> None:
     """The child's whole life: build the object, then answer calls until the parent is gone."""
     global is_serving
     is_serving = True
@@ -55,7 +55,8 @@ def serve(parent: int) -> None:
             else:
                 served, value = target(*args), None
             opened = opened_since()
-            reply = pickle.dumps((None, value, opened if opened.read or opened.written else None))
+            has_news = tells_opened and (opened.read or opened.written)
+            reply = pickle.dumps((None, value, opened if has_news else None))
         except InputError as error:
             reply = pickle.dumps((type(error), str(error), None))
         except BaseException as error:

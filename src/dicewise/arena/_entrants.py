@@ -46,7 +46,11 @@ def named_in(lineup: Lineup) -> list[Entrant]:
     else:
         named = [_with_name(source) for source in lineup]
     return [
-        Entrant(name, name, os.fspath(own).strip() if isinstance(own, str | os.PathLike) else own)
+        own
+        if isinstance(own, Entrant)
+        else Entrant(
+            name, name, os.fspath(own).strip() if isinstance(own, str | os.PathLike) else own
+        )
         for name, own in named
     ]
 

@@ -1,3 +1,6 @@
+from ._answers._files import read_file as read_file
+from ._answers._reading import Reading as Reading, Standing as Standing
+from ._answers._titles import standing_of as standing_of
 from ._choices import Advice as Advice, Choices as Choices
 from ._equations import (
     equation_lines as equation_lines,

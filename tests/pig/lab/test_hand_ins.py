@@ -147,14 +147,15 @@ PARSER = "import argparse; p = argparse.ArgumentParser()"
     ],
 )
 def test_a_program_that_asks_is_told_the_goal(tmp_path, asks):
-    (path := tmp_path / "a.py").write_text(f"{asks}\nprint([[0] * int(goal)] * int(goal))")
+    (path := tmp_path / "a.py").write_text(f"{asks}\nprint([[1] * int(goal)] * int(goal))")
     assert grade("piglet", path, goal=7).policy.hold.tolist() == [[1] * 7] * 7
 
 
-def test_a_table_of_zeros_and_ones_is_not_taken_for_a_list_of_states(tmp_path):
+def test_a_table_of_zeros_and_ones_is_no_list_of_states_and_no_hold_table(tmp_path):
     table = (np.array(right(10)) > 1).astype(int).T
     (path := tmp_path / "a.txt").write_text(text(np.sort(table)))
-    assert grade("piglet", path).rules.goal == 10
+    with pytest.raises(InputError, match="has only 0 and 1"):
+        grade("piglet", path)
 
 
 def cube(values, size=GOAL):

@@ -8,11 +8,17 @@ from hypothesis import given, strategies as st
 
 from dicewise import InputError
 from dicewise.pig import load_rules
-from dicewise.pig._answers._table_text import parse_table
+from dicewise.pig._answers._text import read_answers
 from dicewise.pig.policies import load_policy, table_goal
 
 TABLE = [[1, 3, 3], [2, 2, 2], [1, 1, 1]]
+CELLS = [(i, j) for i in range(3) for j in range(3)]
 PIGLET = load_rules("piglet", 3)
+
+
+def parse_table(text):
+    (candidate,) = read_answers(text, 500).candidates
+    return candidate.answer.table
 
 
 def savetxt(table, **options):
@@ -93,6 +99,25 @@ def test_a_table_is_read_back_however_it_was_written(writer, table):
         "Seeds 3 2 1 agree\n1 3 3\n2 2 2\n1 1 1",
         "[0] 1 3 3\n[1] 2 2 2\n[2] 1 1 1",
         "(1, 3, 3)\n(2, 2, 2)\n(1, 1, 1)",
+        "{1, 3, 3},\n{2, 2, 2},\n{1, 1, 1},",
+        "int[][] hold = {{1, 3, 3}, {2, 2, 2}, {1, 1, 1}};",
+        "{0: [1, 3, 3], 1: [2, 2, 2], 2: [1, 1, 1]}",
+        "hold = [\n1 3 3\n2 2 2\n1 1 1\n]",
+        "Cell (0,0) is at the top left, and (2,2) last.\n1 3 3\n2 2 2\n1 1 1",
+        "Enter n: 1 3 3\n2 2 2\n1 1 1",
+        "3\n1 3 3\n2 2 2\n1 1 1",
+        "Goals 3, 6, 10\n1 3 3\n2 2 2\n1 1 1",
+        "      opponent\n       0 1 2\n     0 1 3 3\nmine 1 2 2 2\n     2 1 1 1",
+        ",,0,1,2\nOpponent,0,1,2,1\n,1,3,2,1\n,2,3,2,1",
+        "1 3 3 (score 0)\n2 2 2 (score 1)\n1 1 1 (score 2)",
+        "1 3 3\n2 2 2   my score\n1 1 1",
+        "When my score is 0: 1 3 3\nWhen my score is 1: 2 2 2\nWhen my score is 2: 1 1 1",
+        "The opponent's score goes down the side.\n1 2 1\n3 2 1\n3 2 1",
+        "i/j 0 1 2\n0 1 3 3\n1 2 2 2\nPage 1 of 2\n\nHomework 2\ni/j 0 1 2\n2 1 1 1",
+        "Таблица\n1 3 3\n2 2 2\n1 1 1",
+        "".join(f"On {i} against {j}, I hold at {TABLE[i][j]} heads.\n" for i, j in CELLS),
+        "".join(f"Opponent {j}, me {i}: hold at {TABLE[i][j]}\n" for i, j in CELLS),
+        json.dumps({f"{i},{j}": TABLE[i][j] for i, j in CELLS}),
         "1\u00a03*\u00a03\n2 2 2\n1 1 1",
     ],
 )
@@ -194,9 +219,9 @@ def test_a_fault_is_named_with_its_file_and_place(tmp_path, text, message):
 
 
 @given(st.text(' \n\t,;|[]()"\\.:=-x0123', max_size=40))
-def test_any_text_is_a_square_table_or_a_clear_refusal(text):
+def test_any_text_has_square_tables_or_a_clear_refusal(text):
     try:
-        table = parse_table(text)
+        tables = [c.answer.table for c in read_answers(text, 500).candidates if c.answer.table]
     except InputError:
         return
-    assert {len(row) for row in table} == {len(table)}
+    assert all({len(row) for row in table} == {len(table)} for table in tables)

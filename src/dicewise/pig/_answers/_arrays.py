@@ -1,5 +1,6 @@
 """Choices or values for every state, as arrays indexed [score, opponent, turn total]."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,8 @@ def answer_of(
     is_in_order: bool = True,
 ) -> Answer:
     """`q` has the value of rolling and then of holding or, unless `is_in_order`, the reverse."""
+    if q is not None and values is None and (turns := _by_turn(q)):
+        return with_waiting(*(answer_of(values=own) for own in turns))
     first = next(array for array in (values, q, rolls) if array is not None)
     goal = len(first) - _has_a_border(first, are_choices=first is rolls)
     rolls, values, q = (None if a is None else _fitted(a, goal) for a in (rolls, values, q))
@@ -66,6 +69,8 @@ def answer_of(
         q[:, :, 0, HOLD] = np.nan
         advantage = q[..., ROLL] - q[..., HOLD]
         values = np.fmax(q[..., ROLL], q[..., HOLD]) if values is None else values
+        if rolls is None and 2 * np.isnan(values[states_of(goal)]).mean() > 1:
+            raise InputError("it has no value for most states.")
     if rolls is not None:
         _check_choices(rolls)
     if values is not None:
@@ -80,6 +85,37 @@ def answer_of(
         values = (values + (scale == 2)) / scale
         advantage = None if advantage is None else advantage / scale
     return Answer(goal, rolls=rolls, values=values, advantage=advantage)
+
+
+def with_waiting(moving: Answer, waiting: Answer) -> Answer:
+    """One player's chances on their own turn, and on the other's."""
+    if moving.goal != waiting.goal:
+        raise InputError("its values on the two players' turns are for different goals.")
+    return replace(moving, waiting=waiting.values)
+
+
+def _by_turn(pairs: Floats) -> tuple[Floats, Floats] | None:
+    """The two halves, if the last index is whose turn it is, and not an action.
+
+    V(a, b, k, A) + V(b, a, k, B) is then 1 in every state. Of Q, that is true only where k = 0.
+    """
+    first, second = pairs[..., 0], pairs[..., 1].swapaxes(0, 1)
+    in_hand = states_of(len(pairs) - 1)[:, :, 1 : pairs.shape[2]]
+    inner = np.s_[:-1, :-1, 1 : in_hand.shape[2] + 1]
+    sums = (first + second)[inner][in_hand]
+    if not sums.size or not np.median(np.nan_to_num(np.abs(sums - 1), nan=1)) < 0.02:
+        return None
+    # Points in hand help the player who holds them.
+    helps = np.nansum((first[inner] - first[:-1, :-1, :1])[in_hand]) > 0
+    return (first, second) if helps else (pairs[..., 1], first.swapaxes(0, 1))
+
+
+def trimmed(answer: Answer) -> Answer:
+    """Values without their last score, in an array that was made one too large."""
+    goal = answer.goal - 1
+    arrays = {name: getattr(answer, name) for name in ("values", "advantage", "waiting")}
+    fitted: dict[str, Any] = {n: _fitted(a, goal) for n, a in arrays.items() if a is not None}
+    return replace(answer, goal=goal, **fitted)
 
 
 def _has_a_border(array: Floats, are_choices: bool) -> bool:
@@ -117,7 +153,21 @@ def _rolling_comes_first(q: Floats) -> bool:
     return bool(first >= second)
 
 
+def check_polarity(rolls: NDArray[Any]) -> None:
+    """A turn that holds at first and rolls later is more likely written the other way round."""
+    rise = 0
+    for score, own in enumerate(rolls):
+        rise += np.nansum(np.diff(own[:, 1 : len(rolls) - score].astype(np.float64)))
+    if rise > 0:
+        raise InputError(
+            "it holds early in a turn and rolls later, so 1 or True may mean to hold. "
+            "Say roll or hold for each state."
+        )
+
+
 def _check_choices(rolls: Floats) -> None:
+    if not (rolls[..., 0] == 1).any():
+        check_polarity(rolls)
     unclear = states_of(len(rolls)) & ~np.isin(rolls, (0, 1))
     unclear[..., 0] = False
     # After a hold, a list may well stop.

@@ -1,14 +1,15 @@
 """An answer as Python data: lists, arrays, dicts or a DataFrame."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
-from dicewise.pig._answers._answer import FORMAT, Answer, Reading, choice_in
+from dicewise.pig._answers._answer import FORMAT, Answer, choice_in
 from dicewise.pig._answers._labels import Axis, arrange, axis_of, is_numbering
+from dicewise.pig._answers._reading import Candidate, Doubt, Reading
 from dicewise.pig._answers._table_text import Row, check_table
 
 TextReader = Callable[[str, int], Reading]
@@ -31,11 +32,15 @@ def _read(data: Any, read_text: TextReader | None) -> Reading:
     if isinstance(data, Mapping):
         return _from_mapping(data, read_text)
     if not hasattr(data, "to_numpy"):
-        return Reading.of([_from_nested(data)])
+        return _one(_from_nested(data))
     if read_text and len(data) > len(data.columns) + 1:  # A state a line.
         return read_text(data.to_csv(index=data.index.nlevels > 1), len(data))
     rows, columns = (axis_of(list(axis), str(axis.name or "")) for axis in data.axes)
-    return Reading.of([_from_rows(data.to_numpy().tolist(), rows, columns)])
+    return _one(from_rows(data.to_numpy().tolist(), rows, columns))
+
+
+def _one(answer: Answer) -> Reading:
+    return Reading([Candidate(answer)])
 
 
 def _from_mapping(data: Mapping[Any, Any], read_text: TextReader | None) -> Reading:
@@ -49,20 +54,38 @@ def _from_mapping(data: Mapping[Any, Any], read_text: TextReader | None) -> Read
     if isinstance(data.get("hold"), list):
         # What `solve --json` and `learn --json` print is read as a saved policy is.
         table = check_table(_rows(data["hold"]))
-        return Reading.of([Answer(len(table), table, data.get("roll_again", ()))])
+        reading = _one(Answer(len(table), table, data.get("roll_again", ())))
+        others = _in_parts({k: data[k] for k in data if k not in ("hold", "roll_again")}, read_text)
+        return reading + Reading([c for c in others.candidates if c.answer.goal == len(table)])
     if data and all(map(is_state, data)):
-        return Reading.of([from_mapping(data)])
-    if all(isinstance(key, tuple) and len(key) == 2 for key in data):
-        scores = range(math.isqrt(len(data)))
-        return Reading.of([_from_nested([[data[i, j] for j in scores] for i in scores])])
+        return _one(from_mapping(data))
+    if all(len(_pair(key)) == 2 for key in data):
+        data, scores = {_pair(key): data[key] for key in data}, range(math.isqrt(len(data)))
+        return _one(_from_nested([[data[i, j] for j in scores] for i in scores]))
     if all(str(key).isdecimal() for key in data) and is_numbering(list(map(int, data)), 0):
-        return Reading.of([_from_nested(data)])
-    reading = Reading()  # Several answers, by goal or by name.
-    for part in data.values():
+        return _one(_from_nested(data))
+    if not (reading := _in_parts(data, read_text)).candidates:
+        raise InputError('a policy in JSON has a list of rows under "hold", or is just that list.')
+    return reading
+
+
+def _in_parts(data: Mapping[Any, Any], read_text: TextReader | None) -> Reading:
+    """Several answers, by goal or by name."""
+    reading = Reading()
+    for key, part in data.items():
         if isinstance(part, Mapping | list | tuple) or hasattr(part, "shape"):
-            reading.attempt(partial(read_data, read_text=read_text), part)
-    reading.faults.append('a policy in JSON has a list of rows under "hold", or is just that list.')
-    return reading.or_refuse()
+            try:
+                reading += read_data(part, read_text).within(f"under {quoted(key)}", str(key))
+            except InputError as error:
+                reading.doubts.append(Doubt.about(str(error), [str(part)]))
+    return reading
+
+
+def _pair(key: object) -> tuple[Any, ...]:
+    """JSON has "0,1" for (0, 1)."""
+    if isinstance(key, str) and not re.search(r"[^\W\d]", key):
+        return tuple(map(int, re.findall(r"\d+", key)))
+    return key if isinstance(key, tuple) else ()
 
 
 def _from_nested(data: Any) -> Answer:
@@ -72,7 +95,7 @@ def _from_nested(data: Any) -> Answer:
         return from_array(data)
     rows = [_in_order(row) for row in _in_order(data)]
     if not any(_is_a_list(cell) for row in rows[:1] for cell in row):
-        return _from_rows(rows, Axis(), Axis())
+        return from_rows(rows, Axis(), Axis())
 
     import numpy as np
 
@@ -89,7 +112,7 @@ def _from_nested(data: Any) -> Answer:
     return from_mapping({(*pair, k): v for pair, turn in turns.items() for k, v in enumerate(turn)})
 
 
-def _from_rows(rows: list[list[Any]], down: Axis, across: Axis) -> Answer:
+def from_rows(rows: list[list[Any]], down: Axis, across: Axis) -> Answer:
     if _are_chances(rows):
         import numpy as np
 

@@ -1,119 +1,175 @@
-"""The text of a spreadsheet, a Word document, a PDF, a notebook's outputs or a web page.
+"""The text of a spreadsheet, a Word document, a PDF, a notebook or a web page, part by part.
 
 A table's cells come with tabs between them. Each library runs in a child process, since a document
 can be made to take any amount of time or memory.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicewise._support.child import Child
 from dicewise._support.errors import ChildError, InputError
 from dicewise._support.extras import require_extra
 from dicewise._support.files import MEGABYTE, read_text
+from dicewise.pig._answers._reading import Doubt, Standing
 
 MAX_MEGABYTES = 30
 
 _SECONDS = 60
+_PICTURES = Doubt("it has pictures, which are not read.", slight=True)
 
 
-def _line(cells: Iterable[object]) -> str:
-    texts = ["" if cell is None else str(cell).strip() for cell in cells]
-    if any("\n" in text for text in texts):  # A box round a listing.
-        return "\n".join(texts)
-    return "\t".join(texts)
+class Part(NamedTuple):
+    text: str
+    place: str = ""
+    title: str = ""
+    standing: Standing = Standing.HANDED_IN
 
 
-def _excel(path: Path) -> Iterator[str]:
+Parts = Iterator[Part | Doubt]
+
+
+def text_in(path: Path) -> str:
+    """Only its numbers matter, so a title in any alphabet may be garbled."""
+    return read_text(path, MAX_MEGABYTES, errors="replace")
+
+
+def _excel(path: Path) -> Parts:
     import openpyxl
 
     with path.open("rb") as file:
-        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            yield f"Sheet {sheet.title}."
-            yield from map(_line, sheet.iter_rows(values_only=True))
+        sheets: Any = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+        for sheet in sheets:
+            sheet.reset_dimensions()  # Some programs store a wrong size.
+            rows = sheet.iter_rows(values_only=True)
+            text = "\n".join("\t".join("" if c is None else str(c) for c in row) for row in rows)
+            if sheet.sheet_state == "visible":
+                yield Part(text, f"sheet {sheet.title}", sheet.title)
+            else:
+                yield Part(text, f"hidden sheet {sheet.title}", standing=Standing.QUOTED)
 
 
-def _word(path: Path) -> Iterator[str]:
-    import docx
-    from docx.table import Table
+def _rendered(html: str) -> str:
+    from inscriptis import get_text
+    from inscriptis.model.config import ParserConfig
 
-    for block in docx.Document(str(path)).iter_inner_content():
-        if isinstance(block, Table):
-            yield from ["", *(_line(cell.text for cell in row.cells) for row in block.rows), ""]
-        else:
-            yield block.text
+    return str(get_text(html, ParserConfig(table_cell_separator="\t")))
 
 
-def _pdf(path: Path) -> Iterator[str]:
-    import pypdf
-
-    pages = [page.extract_text(extraction_mode="layout") for page in pypdf.PdfReader(path).pages]
-    if not "".join(pages).strip():
-        raise InputError("it has no text, only pictures. Hand in the table as text.")
-    for page in pages:
-        *lines, last = page.strip("\n").split("\n")
-        yield from [*lines, *([] if last.strip().isdecimal() else [last])]  # A page number.
+def _html(html: str) -> Parts:
+    yield Part(_rendered(html))
+    if "<img" in html.lower():
+        yield _PICTURES
 
 
-def _notebook(path: Path) -> Iterator[str]:
+def _page(path: Path) -> Parts:
+    return _html(text_in(path))
+
+
+def _word(path: Path) -> Parts:
+    import mammoth
+
+    no_picture = mammoth.images.img_element(lambda _: {})
+    with path.open("rb") as file:
+        html = mammoth.convert_to_html(file, style_map="strike => !", convert_image=no_picture)
+    return _html(html.value)
+
+
+def _pdf(path: Path) -> Parts:
+    import pypdfium2
+
+    pages = list(pypdfium2.PdfDocument(path))
+    texts = ["\n".join(_upright(page)) for page in pages]
+    yield Part("\n".join(texts))
+    for number, (page, text) in enumerate(zip(pages, texts, strict=True), start=1):
+        if any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+            scan = Doubt(f"page {number} is a picture. Hand in the table as text.")
+            yield _PICTURES if text.strip() else scan
+
+
+def _upright(page: Any) -> Iterator[str]:
+    """The page is turned to each side in turn: PDFium scrambles rows that do not stand upright."""
+    import pypdfium2
+    from pypdfium2.raw import FPDFText_GetCharAngle, FPDFText_GetUnicode
+
+    page.set_rotation(0)
+    for _ in range(4):
+        text = page.get_textpage()
+        letters = [chr(FPDFText_GetUnicode(text, n)) for n in range(text.count_chars())]
+        kept = [
+            letter
+            for n, letter in enumerate(letters)
+            if letter.isspace() or math.cos(FPDFText_GetCharAngle(text, n)) > 0.7
+        ]
+        yield "".join(kept)
+        if len(kept) == len(letters):
+            return
+        for drawn in page.get_objects(max_depth=1):
+            drawn.transform(pypdfium2.PdfMatrix().rotate(90))
+
+
+def _notebook(path: Path) -> Parts:
     import nbformat
 
     reads: Any = nbformat.reads
-    cells = reads(read_text(path, MAX_MEGABYTES), as_version=4).cells
+    cells = reads(text_in(path), as_version=4).cells
     if not any(cell.get("outputs") for cell in cells):
-        raise InputError("it has no outputs. Run all its cells, and save it again.")
-    for cell in cells:
-        yield "Output:"
-        outputs = cell.get("outputs", ())
-        yield "".join(
-            o.get("text") or o.get("data", {}).get("text/plain", "") + "\n" for o in outputs
-        )
+        yield Doubt("it has no outputs. Run all its cells, and save it again.", slight=True)
+    title = ""
+    for number, cell in enumerate(cells, start=1):
+        place, streams = f"cell {number}", {"stdout": "", "stderr": ""}
+        if cell.cell_type == "markdown":
+            yield Part(cell.source, place, standing=Standing.README)
+        for output in cell.get("outputs", ()):
+            data = output.get("data", {})
+            if output.output_type == "error":
+                yield Doubt(f"{place} raised {output.ename}.")
+            elif any(kind.startswith("image/") for kind in data):
+                yield _PICTURES
+            elif output.output_type == "stream":
+                streams[output.name] += output.text
+            elif "text/html" in data and not _is_whole(data.get("text/plain", "<")):
+                streams["stdout"] += f"\n{_rendered(data['text/html'])}\n"
+            else:
+                shown = data.get("text/markdown") or data.get("text/plain", "")
+                streams["stdout"] += f"\n{shown}\n"
+        yield from (Part(text, f"output of {place}", title) for text in streams.values() if text)
+        title = cell.source.strip().rpartition("\n")[2] if cell.cell_type == "markdown" else ""
 
 
-def _page(path: Path) -> Iterator[str]:
-    from bs4 import BeautifulSoup
-
-    page = BeautifulSoup(read_text(path, MAX_MEGABYTES), "html.parser")
-    for element in page(["script", "style", "head"]):
-        element.extract()
-    for element in page(
-        ["br", "p", "div", "pre", "li", "table", "h1", "h2", "h3", "h4", "caption"]
-    ):
-        element.insert_after("\n")
-    for row in reversed(page("tr")):
-        row.replace_with("\n" + _line(cell.get_text() for cell in row(["td", "th"])))
-    yield page.get_text()
+def _is_whole(plain: str) -> bool:
+    """Whether an output's plain text shows what its HTML does, and not just an object's name."""
+    return not plain.startswith("<") and "..." not in plain
 
 
-# By ending: the library, how to read it, and what it is called.
-KINDS: dict[str, tuple[str, Callable[[Path], Iterator[str]], str]] = {
-    ".xlsx": ("openpyxl", _excel, "an Excel workbook"),
-    ".xlsm": ("openpyxl", _excel, "an Excel workbook"),
-    ".docx": ("docx", _word, "a Word document"),
-    ".pdf": ("pypdf", _pdf, "a PDF"),
-    ".ipynb": ("nbformat", _notebook, "a notebook"),
-    ".html": ("bs4", _page, "a web page"),
-    ".htm": ("bs4", _page, "a web page"),
+# By ending: the libraries, how to read it, and what it is called.
+KINDS: dict[str, tuple[tuple[str, ...], Callable[[Path], Parts], str]] = {
+    ".xlsx": (("openpyxl",), _excel, "an Excel workbook"),
+    ".xlsm": (("openpyxl",), _excel, "an Excel workbook"),
+    ".docx": (("mammoth", "inscriptis"), _word, "a Word document"),
+    ".pdf": (("pypdfium2",), _pdf, "a PDF"),
+    ".ipynb": (("nbformat", "inscriptis"), _notebook, "a notebook"),
+    ".html": (("inscriptis",), _page, "a web page"),
+    ".htm": (("inscriptis",), _page, "a web page"),
 }
 
 
-def document_text(path: Path) -> str:
-    library, _, kind = KINDS[path.suffix.lower()]
-    require_extra("documents", library)
+def parts_of(path: Path) -> list[Part | Doubt]:
+    libraries, _, kind = KINDS[path.suffix.lower()]
+    require_extra("documents", *libraries)
     try:
         with closing(Child(_Reader, quiet=True)) as child:
-            return str(child.call("read", path, seconds=_SECONDS))
+            return list(child.call("read", path, seconds=_SECONDS))
     except ChildError as error:
         raise InputError(f"it cannot be read as {kind}: the reader {error}.") from None
 
 
 class _Reader:
-    def read(self, path: Path) -> str:
-        lines, size = [], 0
-        for line in KINDS[path.suffix.lower()][1](path):
-            lines.append(line)
-            if (size := size + len(line) + 1) > MAX_MEGABYTES * MEGABYTE:
-                raise InputError(f"its text is larger than the limit of {MAX_MEGABYTES} MB.")
-        return "\n".join(lines).replace("\r", "")
+    def read(self, path: Path) -> list[Part | Doubt]:
+        parts = list(KINDS[path.suffix.lower()][1](path))
+        if sum(len(p.text) for p in parts if isinstance(p, Part)) > MAX_MEGABYTES * MEGABYTE:
+            raise InputError(f"its text is larger than the limit of {MAX_MEGABYTES} MB.")
+        return parts

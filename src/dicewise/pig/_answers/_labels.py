@@ -9,14 +9,21 @@ from dicewise._support.text import quoted
 
 Player = Literal["own", "opponent"]
 
-_LABEL = re.compile(r"(\D*)(\d+)(?:[.,]0+\b(?![.,]\d))?")
+_LABEL = re.compile(r"(?<!\D)(\D*+)(\d+)(?:[.,]0+\b(?![.,]\d))?")
 _PLAYER = re.compile(
     r"""(?<![a-z])(?:
-        (?P<opponent> opp[a-z]*|op|other|their|them|rival|enemy|j|p2|player[ _]?2(?!\d))
+        (?P<opponent> opp[a-z]*|op|other|theirs?|them|against|rival|enemy
+            |j|p2|player[ _]?2(?!\d))
         | my|me|mine|own|self|your?|i|p1|player|score
     )(?![a-z])(?:['’]?s\b)?(?:[ _]*(?:score|points)s?\b)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_AXIS_FIRST = re.compile(r"(?i)\b(row|col)(?:umn)?s?\s*(?:[:=]|are|is)((?:(?! and )[^,;.\n])*)")
+_AXIS_LAST = re.compile(
+    r"(?i)((?:[\w'’]{1,20} )?scores?) (?:(?:is|goes|runs|in|on|by|the) ){,3}"
+    r"\(?(row|col|down|across)"
+)
+_BOUND = re.compile(r"(?i)up to|through|above|more than|exceed|at most|<=|≤|(?<![-=])>(?!=)")
 _COUNTS_DOWN = re.compile(r"\b(need|remain|to[ _]go\b)", re.IGNORECASE)
 
 
@@ -71,16 +78,26 @@ def name_axes(rows: Axis, columns: Axis, corner: str, titles: str) -> tuple[Axis
         )
     else:
         down += f" {corner}"
-    for kind, name in re.findall(r"(?i)\b(row|col)(?:umn)?s?\s*(?:[:=]|are|is)([^,;.\n]*)", titles):
+    for kind, name in _AXIS_FIRST.findall(titles) or (f[::-1] for f in _AXIS_LAST.findall(titles)):
         if found := _PLAYER.search(name):
-            down, across = (
-                (f"{down} {found[0]}", across)
-                if kind.lower() == "row"
-                else (down, f"{across} {found[0]}")
-            )
+            is_down = kind.lower() in ("row", "down")
+            down, across = down + f" {found[0]}" * is_down, across + f" {found[0]}" * (not is_down)
     if _COUNTS_DOWN.search(f"{corner} {down} {across}"):
         raise InputError("its labels seem to be points still needed. Label it by the scores.")
     return Axis(rows.labels, down), Axis(columns.labels, across)
+
+
+def check_captions(rows: Axis, columns: Axis, over: str, under: str) -> None:
+    """Words over the header or under the table may be meant for it, and would turn it round."""
+    if player_of(rows.name) or player_of(columns.name):
+        return
+    down, across = name_axes(Axis(), Axis(), "", under)
+    spans = re.fullmatch(r"(?i)\W*(my|own|your|player'?s?) (own )?score\W*\w?\W*", over)
+    if spans or player_of(down.name) == "opponent" or player_of(across.name) == "own":
+        raise InputError(
+            f"{quoted((over if spans else under).strip())} may mean that a row is the opponent's "
+            r"score. Say so in the corner, as opponent\score, or else write score\opponent."
+        )
 
 
 def arrange(table: list[list[Any]], rows: Axis, columns: Axis) -> list[list[Any]]:
@@ -112,6 +129,18 @@ def player_of(name: str) -> Player | None:
     """Whose score these words speak of. "Score of the opponent" is the opponent's."""
     found = list(_PLAYER.finditer(name))
     return "opponent" if any(f["opponent"] for f in found) else "own" if found else None
+
+
+def names_the_opponent_first(line: str) -> bool:
+    """As in "opponent 3, me 0"."""
+    first, second, *_ = *re.split(r"(?<![A-Za-z])\d+", line, maxsplit=2), ""
+    return player_of(first) == "opponent" != player_of(second)
+
+
+def check_bounds(line: str) -> None:
+    """Words that may move a threshold by one."""
+    if found := _BOUND.search(line):
+        raise InputError(f"{quoted(found[0])} leaves it unclear at which turn total it holds.")
 
 
 def _letters(text: str) -> str:

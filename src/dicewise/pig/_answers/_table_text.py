@@ -1,6 +1,6 @@
 """Reading a hold table as people, spreadsheets, NumPy, pandas and `print` write one.
 
-The text is cut into rows of cells. Without its captions and labels, it must be a square of whole
+The lines are cut into cells. Without its labels, it must be a square of whole
 numbers. Unless the labels say otherwise, a row is the player's score and a column the opponent's,
 both from 0 up.
 """
@@ -16,22 +16,25 @@ from dicewise.pig._answers._labels import (
     Axis,
     arrange,
     axis_of,
+    check_captions,
     header_axis,
     is_numbering,
     name_axes,
+    player_of,
 )
+from dicewise.pig._answers._reading import NO_TABLE, Line
 from dicewise.pig._rules import MAX_GOAL
 
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.\w+\(([^()]*)\)")
-_INNERMOST_LIST = re.compile(r"\[([^\[\]]*)\]")
 # A whole cell such as 2,0 between semicolons or tabs.
 _DECIMAL_COMMA = re.compile(r'(?<![^;\t"])(\d+),(\d+(?:[eE][+-]?\d+)?)(?![^;\t"])')
 # Decoration: quotes, brackets, the sign in "i=0" or "0: 2 2", and `learn`'s mark on a wrong cell.
-_NOISE = re.compile(r"""["'\[\]()*=]|:(?!\d)""")
+_NOISE = re.compile(r"""["'\[\](){}*=\ufffd]|:(?!\d)""")
 _SEPARATOR = re.compile(r"\s*[;,|│┃]\s*|\s+")
 _LABEL_AND_COLON = re.compile(r"^\s*(\d+)\s*:(?!\d)")
-_REMARK = re.compile(r"([^#]*?[\d\])],?)\s*(?:#|//|<-+)(.*)")
+_REMARK = re.compile(r"([^#]*?[\d\])],?)\s*(?:#|//|<-+|←)(.*)")
+_WORDS_AFTER = re.compile(r"((?:\W*+\d++){2,}+[\])]?)\W+([^\W\d].*)")
 _ELLIPSES = {"..", "...", "…"}
 
 
@@ -40,14 +43,13 @@ class Row(NamedTuple):
     line: int | None = None
 
 
-def parse_table(text: str) -> list[list[Any]]:
-    """The hold table in `text`, or else its table of chances, as floats.
+def parse_table(above: Sequence[str], lines: Sequence[Line], under: str) -> list[list[Any]]:
+    """The hold table in these lines, or else their table of chances, as floats.
 
-    A refusal's message reads on from the name of the file.
+    `above` are the lines before them, and `under` the next. A refusal's message reads on from the
+    name of the file.
     """
-    lines = _with_comments_as_labels(without_numpy(text).split("\n"))
-    text = "\n".join(lines)
-    rows = _bracketed_rows(text) or _join_wrapped(_drop_captions(_plain_rows(lines)), lines)
+    rows, beside = _without_side_label(_rows(lines))
     for row in rows:
         if _ELLIPSES.intersection(row.cells):
             raise InputError(
@@ -55,14 +57,16 @@ def parse_table(text: str) -> list[list[Any]]:
                 "Save the table with numpy.savetxt or DataFrame.to_csv instead."
             )
     body = _drop_header(rows)
-    start = (body[0].line or 1) if body else 1
-    above = [line for line in lines[: start - 1] if any(map(str.isalnum, line))]
     header = rows[0].cells if body is not rows else []
-    if not header and above and (found := header_axis(above[-1], len(body))):
+    above = [*above, lines[0].text] if header else list(above)
+    found = header_axis(above[-1], len(body)) if above and not header else None
+    if found and _is_a_header(above[-1], found[1]):
         header = list(map(str, found[1].labels))  # Such as R's V1, V2, V3.
     cells, down = _split_row_labels(body, header)
     table: list[list[Any]] = _chances(cells) or check_table(cells)
-    return arrange(table, *_axes(above, down, len(table)))
+    axes = _axes(above, Axis(down.labels, f"{down.name} {beside}"), len(table))
+    check_captions(*axes, "".join(above[-2:-1]) if header else "", under)
+    return arrange(table, *axes)
 
 
 def without_numpy(text: str) -> str:
@@ -70,26 +74,56 @@ def without_numpy(text: str) -> str:
     return _NUMPY_SCALAR.sub(r"\1", text)
 
 
-def is_row(line: str) -> bool:
-    """Whether a line could be one of a table's."""
-    cells = _split(line.partition("#")[0])
-    return not _is_caption(cells) and _is_number(cells[-1])
+def shape_of(line: str) -> tuple[int, str, bool] | None:
+    """What a table's rows share: how many numbers, which words, and whether any has a fraction.
+
+    It is None if the line cannot be a row.
+    """
+    cells = split(_remark(line)[0])
+    numbers = [cell for cell in cells if _is_number(cell)]
+    words = [cell for cell in cells if cell and cell not in _ELLIPSES and not _is_number(cell)]
+    ends_in_numbers = all(map(_is_number, cells[-3:]))
+    if len(numbers) < 2 and len(cells) > 3 and _ELLIPSES.issuperset(cells):
+        return 0, "", False  # Rows were left out.
+    if len(numbers) < 2 or line.lstrip().startswith("#"):
+        return None
+    if len(numbers) <= len(words) and not ends_in_numbers:
+        return None
+    return len(numbers), re.sub(r"\d", "", "".join(words)), not _whole(numbers)
 
 
-def width_of(line: str) -> int:
-    return len(_split(line.partition("#")[0]))
+def _remark(line: str) -> tuple[str, str]:
+    """A line's cells, and the comment or the words after them."""
+    found = _REMARK.fullmatch(line) or _WORDS_AFTER.fullmatch(line)
+    return (found[1], found[2]) if found and len(split(found[2])) < 9 else (line, "")
 
 
-def _with_comments_as_labels(lines: list[str]) -> list[str]:
-    """Comments after the rows are dropped, unless they number them: `1 3 3  # score 0`."""
-    remarks = {n: m for n, line in enumerate(lines) if (m := _REMARK.fullmatch(line))}
-    labels = axis_of([found[2] for found in remarks.values()]).labels
+def _rows(lines: Sequence[Line]) -> list[Row]:
+    """Remarks after the rows are dropped, unless they number them: `1 3 3  # score 0`."""
+    parts = [_remark(line.text) for line in lines]
+    labels = axis_of([remark for _, remark in parts if remark]).labels
     are_labels = len(labels) > 1 and is_numbering(labels, 0)
-    for number, found in remarks.items():
-        is_bare = len(_split(found[1])) == len(labels)
-        label = "_" + "_".join(_split(found[2])) if are_labels and is_bare else ""
-        lines[number] = f"{label} {found[1]}"
-    return lines
+    rows = []
+    for line, (text, remark) in zip(lines, parts, strict=True):
+        cells = split(_LABEL_AND_COLON.sub(r"_\1 ", text))
+        if remark and are_labels and len(cells) == len(labels):
+            cells.insert(0, "_".join(["", *split(remark)]))  # One word, so that it is no cell.
+        elif player_of(remark) and not labels:
+            cells.insert(0, "_".join(["", *split(remark)]))
+        rows.append(Row(cells, line.number))
+    return rows
+
+
+def _without_side_label(rows: list[Row]) -> tuple[list[Row], str]:
+    """Words before just one or two rows, which name them all or were a program's prompt."""
+    starts = [next((n for n, c in enumerate(row.cells) if _is_number(c)), 0) for row in rows]
+    bare = [Row(row.cells[n:], row.line) for row, n in zip(rows, starts, strict=True)]
+    has_header = _drop_header(bare) is not bare
+    if all(starts[has_header:]) or len({len(row.cells) for row in bare[has_header:]}) > 1:
+        return rows, ""
+    pairs = list(zip(rows, starts, strict=True))[has_header:]
+    words = " ".join(cell for row, n in pairs for cell in row.cells[:n])
+    return rows[:has_header] + bare[has_header:], words
 
 
 def _chances(rows: Sequence[Row]) -> list[list[Any]]:
@@ -103,13 +137,19 @@ def _chances(rows: Sequence[Row]) -> list[list[Any]]:
     return [] if is_whole else [list(map(float, row.cells)) for row in rows]
 
 
+def _is_a_header(line: str, columns: Axis) -> bool:
+    """Or else it is a title that ends in numbers, or the last row of another table."""
+    is_numbered = bool(columns.name) or is_numbering(columns.labels, 1)
+    return 0 in columns.labels or (is_numbered and not line.lstrip().startswith("#"))
+
+
 def _axes(above: list[str], rows: Axis, size: int) -> tuple[Axis, Axis]:
     """The header is the last line above the table, unless pandas has put the rows' name there."""
     corner, columns = "", Axis()
     for place in range(len(above))[:-3:-1]:
         line, below = above[place], "".join(above[place + 1 :])
         found = None if re.search(r"\d", below) else header_axis(line, size)
-        if found and (0 in found[1].labels or not line.lstrip().startswith("#")):
+        if found and _is_a_header(line, found[1]):
             corner, columns = found
             rows = Axis(rows.labels, f"{rows.name} {below}")
             break
@@ -119,7 +159,7 @@ def _axes(above: list[str], rows: Axis, size: int) -> tuple[Axis, Axis]:
 def check_table(rows: Sequence[Row]) -> list[list[int]]:
     """Rows without labels as numbers, if they form a square."""
     if not rows:
-        raise InputError("there is no table of numbers in it.")
+        raise InputError(NO_TABLE)
     widths = Counter(len(row.cells) for row in rows)
     width = max(widths, key=lambda width: (widths[width], width == len(rows)))
     for score, row in enumerate(rows):
@@ -155,79 +195,13 @@ def _is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def _split(line: str) -> list[str]:
+def split(line: str) -> list[str]:
     """A line's cells, without the empty ones at either end."""
     if ";" in line or "\t" in line or '"' in line:
         line = _DECIMAL_COMMA.sub(r"\1.\2", line)
     cells = _SEPARATOR.split(_NOISE.sub(" ", line).strip())
     filled = [index for index, cell in enumerate(cells) if cell]
     return cells[filled[0] : filled[-1] + 1] if filled else []
-
-
-def _is_caption(cells: Sequence[str]) -> bool:
-    """A title, a footer or a ruled line: no more numbers than words."""
-    numbers = sum(map(_is_number, cells))
-    return numbers <= sum(1 for cell in cells if cell and cell not in _ELLIPSES) - numbers
-
-
-def _bracketed_rows(text: str) -> list[Row]:
-    """Each [1, 3, 3] as a row, however the lines are broken, after its label if all have one."""
-    rows, labels, line, done = [], [], 1, 0
-    for found in _INNERMOST_LIST.finditer(text):
-        before = text[done : found.start()]
-        line += before.count("\n")
-        rows.append(Row(_split(found[1]), line))
-        labels.append(_split(before.rpartition("\n")[2]))
-        line, done = line + found[1].count("\n"), found.end()
-    label_of = dict(zip(map(id, rows), labels, strict=True))
-    rows = _drop_captions(rows)
-    # Brackets round one number, as in "[0] 1 3 3", are a label.
-    if not any(len(row.cells) > 1 for row in rows):
-        return []
-    if axis_of([" ".join(label_of[id(row)]) for row in rows]).labels:
-        # As one word, so that it cannot be taken for a cell.
-        return [Row(["_" + "_".join(label_of[id(r)]), *r.cells], r.line) for r in rows]
-    return rows
-
-
-def _plain_rows(lines: list[str]) -> list[Row]:
-    """Each line as a row, but for comments, blank lines and ruled lines."""
-    return [
-        Row(_split(_LABEL_AND_COLON.sub(r"_\1 ", line)), number)
-        for number, line in enumerate(lines, start=1)
-        if (any(map(str.isalnum, line)) or " .. " in line or " ... " in line)
-        and not line.lstrip().startswith("#")
-    ]
-
-
-def _drop_captions(rows: list[Row]) -> list[Row]:
-    """Only those above and below the table: between its rows, words are a fault to report."""
-    widest = max((len(row.cells) for row in rows), default=0)
-    table = [
-        index
-        for index, (cells, _) in enumerate(rows)
-        if not _is_caption(cells) and (_is_number(cells[0]) or 2 * len(cells) > widest)
-    ]
-    return rows[table[0] : table[-1] + 1] if table else []
-
-
-def _join_wrapped(rows: list[Row], lines: list[str]) -> list[Row]:
-    """pandas prints a wide table in blocks, and ends each header but the last with a backslash.
-
-    The whole header takes the place of the first in `lines`.
-    """
-    blocks = 1 + sum(row.cells[-1:] == ["\\"] for row in rows)
-    if blocks == 1 or len(rows) % blocks:
-        return rows
-    height = len(rows) // blocks
-    header = [cell for row in rows[::height] for cell in row.cells if _is_number(cell)]
-    body = [
-        Row(row.cells[:1] + [c for part in rows[index::height] for c in part.cells[1:]], row.line)
-        for index, row in enumerate(rows[1:height], start=1)
-    ]
-    corner = [cell for cell in rows[0].cells[:-1] if not _is_number(cell)]
-    lines[(rows[0].line or 1) - 1] = " ".join([*corner, *header])
-    return [Row(header, rows[0].line), *body]
 
 
 def _whole(cells: Sequence[str]) -> list[int]:
@@ -242,10 +216,7 @@ def _drop_header(rows: list[Row]) -> list[Row]:
     first_column = _whole([cell for row in rows for cell in row.cells[:1]])
     if len(rows) < 2 or (len(rows[0].cells) == len(rows) + 1 and is_numbering(first_column, 0)):
         return rows  # The first number labels a row.
-    labels, body = (
-        _whole([cell for cell in rows[0].cells if _is_number(cell)]),
-        _drop_captions(rows[1:]),
-    )
+    labels, body = _whole([cell for cell in rows[0].cells if _is_number(cell)]), rows[1:]
     numbering = labels[-len(body) :] if len(labels) >= len(body) else []
     corner = labels[: -len(body)]
     has_corner = not _is_number(rows[0].cells[0])

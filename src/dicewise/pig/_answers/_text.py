@@ -1,62 +1,199 @@
-"""Finding the answers in a text, which may be a report or a program's whole output."""
+"""Finding every candidate answer in a text, which may be a report or a program's whole output.
+
+Each reader takes the lines that it understands. What is left is kept as doubts, since an answer
+may be among it.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from dicewise._support.errors import InputError
-from dicewise.pig._answers._answer import Answer, Reading
+from dicewise._support.text import quoted
+from dicewise.pig._answers._answer import Answer
 from dicewise.pig._answers._columns import with_state_first
 from dicewise.pig._answers._data import read_data
-from dicewise.pig._answers._pairs import take_pairs
-from dicewise.pig._answers._table_text import is_row, parse_table, width_of, without_numpy
+from dicewise.pig._answers._pairs import lists_of_pairs
+from dicewise.pig._answers._reading import Candidate, Doubt, Line, Reading
+from dicewise.pig._answers._rows import BREAK, row_by_row
+from dicewise.pig._answers._table_text import parse_table, shape_of, without_numpy
 
 MAX_LINES = 50_000
+MAX_LISTED_LINES = 1_100_000
 
-_TUPLE = re.compile(r"\((\s*[\d.]+(?:\s*,\s*[\d.]+)+\s*,?\s*)\)")
-_NESTED = re.compile(r"[\[(]\s*\[[^\[\]]*\](?:[\s,]*\[[^\[\]]*\])*[\s,]*[\])]")
 _LATEX = re.compile(r"\\begin\{tabular\}.*|\\\\|\\(?!backslash)[a-z]+|[{}$]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _DEEP = re.compile(r"\[\s*\[\s*\[")
-_MAY_LIST_STATES = re.compile(r"(?<![\d.])0[^\d\n.]{1,30}0[^\d\n.]")
-
-Part = list[str]
-"""Some lines of the text."""
+_MAY_LIST_STATES = re.compile(r"(?<![\d.])0[^\d\n.]{1,60}0[^\d\n.]")
+_NOT_WORDING = re.compile(r"(?i:flip|roll|hold|true|false|s\b)|[FHR](?![a-z])|[\W\d_]")
+_LINES_ABOVE = 5
 
 
 def read_answers(text: str, most: int) -> Reading:
     """Each table, policy and set of values. A text too large for a goal of `most` is refused."""
-    text, reading = without_numpy(_COLOUR.sub("", text)), Reading()
+    text = without_numpy(_COLOUR.sub("", text)).replace(BREAK, "")
     if r"\begin{tabular}" in text:
         text = _LATEX.sub("", text).replace("&", "\t")
     if re.match(r'\s*\{\s*("|\}|$)', text):
         _check_size(text, most * 3)
         return read_data(_json(text))
-    listed = with_state_first(text)
-    if _MAY_LIST_STATES.search(listed) and not _DEEP.search(text):
-        from dicewise.pig._answers._states import take_states
+    if re.fullmatch(r"\W*\d\W*", text):  # The table for a goal of 1.
+        return read_data([[int(re.sub(r"\D", "", text))]])
+    if text.count("\n") > MAX_LISTED_LINES:
+        raise InputError(f"it has more than the limit of {MAX_LISTED_LINES:,} lines.")
+    search = _Search(text)
+    search.take_arrays()
+    search.take_lists()
+    _check_size("\n".join(line.text for line in search.lines if line.text != BREAK), most)
+    search.take_tables()
+    return search.reading()
 
-        reading, listed = take_pairs(listed)
-        answers, listed = take_states(listed)
-        reading.extend(Reading.of(answers))
-        text = listed if reading.answers else text
-    while found := _DEEP.search(text):
-        nested, end = _nested(text, found.start())
-        reading.attempt(read_data, nested)
-        text = text[: found.start()] + text[end:]
-    _check_size(text, most)
-    text = _TUPLE.sub(r"[\1]", text)
-    whole = Reading()
-    if not whole.attempt(_table, text):
-        faults, whole.faults = whole.faults, []
-        for part in _parts(text):
-            _search(whole, part, (_between_blanks, _by_width))
-        whole.faults = whole.faults if whole.answers or reading.answers else faults
-    if not (reading.answers and list(whole.answers) == [1]):
-        reading.extend(whole)
-    return reading.or_refuse()
+
+class _Search:
+    """A line that has been read becomes a `BREAK`."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = [Line(*line) for line in enumerate(text.split("\n"), start=1)]
+        self._found: list[tuple[int, Candidate]] = []
+        self._doubts: list[Doubt] = []
+
+    def _keep(self, answer: Answer, line: int, above: Sequence[str]) -> None:
+        # A header such as "opponent 0 1 2" is no title.
+        titles = [t for t in above if re.search(r"[^\W\d]{2}|^\W*[VP]\b", t) and not _is_header(t)]
+        title = titles[-1].strip(" \t#*:=-[({") if titles else ""
+        self._found.append((line, Candidate(answer, f"line {line:,}", title)))
+
+    def _above(self, index: int) -> list[str]:
+        """The last few lines before this one, back to what has been read."""
+        found: list[str] = []
+        for _, text in reversed(self.lines[max(0, index - 4 * _LINES_ABOVE) : index]):
+            if text == BREAK and found:
+                break
+            found += [text] * any(map(str.isalnum, text))
+        return found[:_LINES_ABOVE][::-1]
+
+    def _take(self, first: int, last: int, read: Callable[[], Answer], before: str = "") -> None:
+        """These lines look like one answer, and are a doubt if they are none."""
+        own = self.lines[first - 1 : last]
+        try:
+            self._keep(read(), first, [*self._above(first - 1), before])
+        except InputError as error:
+            self._doubts.append(Doubt.about(str(error), (line.text for line in own)))
+        self.lines[first - 1 : last] = [Line(line.number, BREAK) for line in own]
+
+    def take_arrays(self) -> None:
+        text, end, line = "\n".join(line.text for line in self.lines), 0, 1
+        while found := _DEEP.search(text, end):
+            first = line + text.count("\n", end, found.start())
+            nested, end = _nested(text, found.start())
+            line = first + text.count("\n", found.start(), end)
+            before = self.lines[first - 1].text.partition("[")[0]
+            self._take(first, line, partial(_answer_in, nested), before)
+
+    def take_lists(self) -> None:
+        listed = with_state_first("\n".join(line.text for line in self.lines))
+        if not _MAY_LIST_STATES.search(listed):
+            return
+        from dicewise.pig._answers._states import lists_of_states
+
+        for lists in lists_of_pairs, lists_of_states:
+            pairs = zip(self.lines, listed.split("\n"), strict=True)
+            lines = [Line(n, "read" if old == BREAK else new) for (n, old), new in pairs]
+            for own, read in lists(lines):
+                first = own[0].number
+                before = lines[first - 1].text.partition("{")
+                self._take(first, own[-1].number, read, before[0] * bool(before[1]))
+
+    def take_tables(self) -> None:
+        runs = groupby(self.lines, lambda line: line.text == BREAK)
+        self.lines = row_by_row(
+            [line for is_read, run in runs for line in ([next(run)] if is_read else run)]
+        )
+        self._shapes = [shape_of(line.text) for line in self.lines]
+        self._faults: dict[int, str] = {}
+        for run in self._runs(lambda n: bool(self._shapes[n])):
+            self._table(run)
+        # Rows that are alike, apart from the headers and lines of results next to them.
+        stretches = list(self._runs(self._shapes.__getitem__))
+        for number, rows in enumerate(stretches):
+            if self.lines[rows[0]].text != BREAK and not self._table(rows):
+                self._in_parts(rows, stretches[number + 1 : number + 30])
+
+    def _runs(self, kind: Callable[[int], object]) -> Iterator[list[int]]:
+        """The places of the unread rows of one kind that have only blank lines between them."""
+        lines = self.lines
+        filled = [n for n, (_, t) in enumerate(lines) if t == BREAK or re.search(r"\w|\.\.", t)]
+        for key, run in groupby(filled, lambda n: lines[n].text != BREAK and kind(n)):
+            if key:
+                yield list(run)
+
+    def _in_parts(self, rows: list[int], later: Sequence[list[int]]) -> None:
+        """Several tables with blank lines between them, or one that runs over several pages."""
+        parts = [[n for _, n in run] for _, run in groupby(enumerate(rows), lambda p: p[1] - p[0])]
+        if len(parts) > 1 and all(self._table(part, keep=False) for part in parts):
+            for part in parts:
+                self._table(part)
+            return
+        shape, texts = self._shapes[rows[0]], self.lines
+        assert shape
+        is_headed = _is_header(texts[rows[0]].text)
+        for pages, more in enumerate((m for m in later if self._shapes[m[0]] == shape), start=1):
+            between = [line.text for line in texts[rows[-1] + 1 : more[0]] if line.text.strip(" ")]
+            if BREAK in between or len(between) > 2 * _LINES_ABOVE or len(rows) > shape[0]:
+                return
+            rows = (
+                rows
+                + more[is_headed and texts[more[0]].text.split() == texts[rows[0]].text.split() :]
+            )
+            if 2 * pages < len(rows) and self._table(rows):
+                return
+
+    def _table(self, rows: list[int], keep: bool = True) -> bool:
+        if len(rows) < 2:
+            return False
+        above, lines = self._above(rows[0]), [self.lines[n] for n in rows]
+        try:
+            after = (line.text for line in self.lines[rows[-1] + 1 : rows[-1] + 5])
+            table = parse_table(above, lines, next(filter(str.strip, after), ""))
+            answer = _answer_in(table) if type(table[0][0]) is float else Answer(len(table), table)
+        except InputError as error:
+            for n in rows:
+                self._faults.setdefault(n, str(error))
+            return False
+        if keep and len(table) > 1:
+            self._keep(answer, lines[0].number, above)
+            for n in rows:
+                self.lines[n] = Line(self.lines[n].number, BREAK)
+        return len(table) > 1
+
+    def reading(self) -> Reading:
+        """Unread lines that are worded alike make one doubt."""
+        alike = defaultdict(list)
+        for n, line in enumerate(self.lines):
+            if any(map(str.isalnum, line.text)):
+                alike[self._faults.get(n) or _NOT_WORDING.sub("", line.text)].append(n)
+        for places in alike.values():
+            first = self.lines[places[0]]
+            if len(places) > 1 or self._shapes[places[0]]:
+                unread = f"the lines like {quoted(first.text.strip())} could not be read."
+                reason = self._faults.get(places[0], unread)
+                self._doubts.append(Doubt.about(reason, (self.lines[n].text for n in places)))
+        return Reading(
+            [found for _, found in sorted(self._found, key=lambda f: f[0])], self._doubts
+        )
+
+
+def _is_header(line: str) -> bool:
+    numbers = re.findall(r"\d+", line)
+    return len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
+
+
+def _answer_in(data: Any) -> Answer:
+    return read_data(data).candidates[0].answer
 
 
 def _check_size(text: str, most: int) -> None:
@@ -94,64 +231,3 @@ def _nested(text: str, start: int) -> tuple[Any, int]:
         if len(stack) > 5:
             break
     raise InputError("its brackets do not close, or are nested too deeply.")
-
-
-def _table(text: str) -> Reading:
-    table = parse_table(text)
-    if isinstance(table[0][0], float):
-        return read_data(table)
-    return Reading.of([Answer(len(table), table)])
-
-
-def _parts(text: str) -> Iterator[Part]:
-    """Each nested list, and each run of rows with the last few lines of words above it."""
-    for number, piece in enumerate(re.split(f"({_NESTED.pattern})", text)):
-        if number % 2:
-            yield [piece]
-            continue
-        titles: Part = []
-        rows: Part = []
-        for line in [*piece.split("\n"), "end"]:
-            if is_row(line) or (rows and not any(map(str.isalnum, line))):
-                rows.append(line)
-            elif line.strip():
-                # pandas puts the name of the rows between the header and the first of them.
-                if sum(map(is_row, rows)) > 1:
-                    yield titles + rows
-                    titles, rows = [], []
-                titles, rows = [*titles, *rows, line][-3:], []
-
-
-def _search(reading: Reading, part: Part, cuts: tuple[Callable[[Part], list[Part]], ...]) -> None:
-    """Read it as one table or, failing that, cut it up in the first of these ways."""
-    own = Reading()
-    if own.attempt(_table, "\n".join(part)) or not cuts:
-        if list(own.answers) != [1]:  # Amid other text, a lone number is no table.
-            reading.extend(own)
-        return
-    pieces = Reading()
-    for piece in cuts[0](part):
-        _search(pieces, piece, cuts[1:])
-    # Part of a broken table can be square by chance.
-    reading.extend(pieces if pieces.answers and not (pieces.faults and len(cuts) == 1) else own)
-
-
-def _between_blanks(part: Part) -> list[Part]:
-    pieces: list[Part] = [[]]
-    for line in part:
-        if not any(map(str.isalnum, line)) and sum(map(is_row, pieces[-1])) > 1:
-            pieces.append([])
-        pieces[-1].append(line)
-    return [piece for piece in pieces if sum(map(is_row, piece)) > 1]
-
-
-def _by_width(part: Part) -> list[Part]:
-    """Tables with nothing between them, or one with a line of results under it."""
-    rows = [number for number, line in enumerate(part) if is_row(line)]
-    if len(rows) > 3 and (
-        width_of(part[rows[-1]]) != width_of(part[rows[-2]])
-        or re.search(r"\d\.\d*[1-9]", part[rows[-1]])
-    ):
-        return [part[: rows[-1]]]
-    runs = [[part[n] for n in run] for _, run in groupby(rows, key=lambda n: width_of(part[n]))]
-    return [part[: rows[0]] + runs[0], *runs[1:]] if runs else []  # Its labels stay with it.

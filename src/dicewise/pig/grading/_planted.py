@@ -91,7 +91,8 @@ def _slips_by_table(rules: Rules) -> dict[bytes, set[str]]:
             slips[table].add(slip)
 
     for form, discount in product(DISCOUNTS, _USUAL_DISCOUNTS):
-        note("discount", *_settled(rules, form._replace(discount=discount)))
+        for equations in either_start(form._replace(discount=discount)):
+            note("discount", *_settled(rules, equations))
     for slip, forms in SLIPS.items():
         for equations in (either for form in forms for either in either_start(form)):
             note(slip, *_settled(rules, equations))

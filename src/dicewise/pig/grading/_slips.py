@@ -154,7 +154,8 @@ def slips_in_values(values: Floats, solution: Solution, tolerance: float) -> lis
         _slip(name, rules): min(_misfit(small, corner, form) for form in forms)
         for name, forms in _planted.SLIPS.items()
     }
-    fitted = (_with_discount(small, corner, form) for form in _planted.DISCOUNTS)
+    forms = (either for form in _planted.DISCOUNTS for either in _planted.either_start(form))
+    fitted = (_with_discount(small, corner, form) for form in forms)
     best = min(fitted, key=lambda form: _misfit(small, corner, form))
     if best.discount < 0.9999:
         misfits[_slip("discount", rules, f" of about {best.discount:.3g}")] = _misfit(

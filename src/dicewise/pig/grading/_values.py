@@ -16,7 +16,8 @@ TOLERANCE = 0.001
 class Values:
     """Of the `states` that were given a value, those that are `wrong` by more than `tolerance`.
 
-    The largest error is at `state`: in its value, or in that of an `action` there.
+    The largest error is at `state`: in its value, or in that of an `action` there. If the values
+    are one player's chances on both players' turns, it is on the `turn` of A or of B.
     """
 
     states: int
@@ -24,6 +25,7 @@ class Values:
     tolerance: float
     state: tuple[int, int, int]
     action: str | None
+    turn: str | None
     given: float
     right: float
     first_given: float | None
@@ -38,10 +40,12 @@ class Values:
 
     def __str__(self) -> str:
         if not self.wrong:
-            return f"Values: all {self.states:,} are right to within {self.tolerance:g}."
+            turns = ", on both players' turns" if self.turn else ""
+            return f"Values: all {self.states:,} are right to within {self.tolerance:g}{turns}."
+        last = self.action or self.turn
         name = "{}({})".format(
             "Q" if self.action else "V",
-            ", ".join(map(str, [*self.state, self.action][: 3 + bool(self.action)])),
+            ", ".join(map(str, [*self.state, last][: 3 + bool(last)])),
         )
         text = (
             f"Values: {self.wrong:,} of {plural(self.states, 'state')} "
@@ -64,14 +68,18 @@ def grade_values(answer: Answer, solution: Solution, tolerance: float | None) ->
     if (advantage := answer.advantage) is not None:
         given += [values + np.minimum(advantage, 0), values - np.maximum(advantage, 0)]
         right += [best.roll, best.hold]
+    if answer.waiting is not None:
+        given, right = [values, answer.waiting], [best.win, 1 - best.win]
     errors = np.nan_to_num(np.abs(np.subtract(given, right)), nan=-1)
     kind, i, j, k = map(int, np.unravel_index(errors.argmax(), errors.shape))
+    is_wrong, by_turn = errors > tolerance + 1e-9, answer.waiting is not None
     return Values(
-        states=int((errors[0] >= 0).sum()),
-        wrong=int((errors > tolerance + 1e-9).any(axis=0).sum()),
+        states=int((errors[: 1 + by_turn] >= 0).sum()),
+        wrong=int((is_wrong if by_turn else is_wrong.any(axis=0)).sum()),
         tolerance=tolerance,
-        state=(i, j, k),
-        action=(None, solution.rules.verb, "hold")[kind],
+        state=(j, i, k) if by_turn and kind else (i, j, k),
+        action=None if by_turn else (None, solution.rules.verb, "hold")[kind],
+        turn="AB"[kind] if by_turn else None,
         given=float(given[kind][i, j, k]),
         right=float(right[kind][i, j, k]),
         first_given=None if np.isnan(values[0, 0, 0]) else float(values[0, 0, 0]),

@@ -23,7 +23,7 @@ from dicewise.pig.learning._curve import curve_from
 from dicewise.pig.learning._planning import no_chance, sweeps
 from dicewise.pig.learning._settings import check_goal
 from dicewise.pig.plots._parts import heading, optimal_play, title_of, whole_ticks
-from dicewise.pig.policies._load import blaming
+from dicewise.pig.policies._answered import blaming
 
 Curve = StrPath | Iterable[Any]
 
@@ -93,7 +93,7 @@ def _values_by_sweep(history: Iterable[Any]) -> list[Floats]:
     found: list[Floats | None] = []
     for sweep in [] if isinstance(history, Mapping) else history:
         with blaming(f"sweep {len(found)}"):
-            answer = [*read_data(sweep).answers.values()][-1]
+            answer = read_data(sweep).candidates[-1].answer
         # Before the first sweep, values that are all 0 read as choices.
         found.append(answer.rolls if answer.values is None else answer.values)
     if not found or any(values is None for values in found):

@@ -1,7 +1,10 @@
 """The policy that an answer gives, or that its values lead to."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from dicewise._support.errors import InputError
 from dicewise.pig._answers._answer import Answer
 from dicewise.pig._rules import Rules
 from dicewise.pig.policies._built_in import DecisionTable, HoldTable, optimal_for
@@ -12,6 +15,15 @@ if TYPE_CHECKING:
     from dicewise.pig.policies._policy import Decisions
 
 
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Start each refusal with the file's name."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
 def policy_of(name: str, rules: Rules, answer: Answer) -> Policy:
     policy: Policy
     if answer.table is not None:
@@ -19,7 +31,7 @@ def policy_of(name: str, rules: Rules, answer: Answer) -> Policy:
         if answer.runs:
             policy = DecisionTable(name, rules, roll_again(rules, policy.rows(), answer.runs))
     else:
-        rolls = _greedy(rules, answer) if answer.rolls is None else answer.rolls == 1
+        rolls = _greedy(rules, answer) if answer.rolls is None else (r == 1 for r in answer.rolls)
         policy = DecisionTable(name, rules, rolls)
     policy.answer = answer
     return policy

@@ -33,7 +33,7 @@ _MOST_GOAL_TO_PLAY_BY_TABLE = 200
 _CALLS_A_QUESTION = 500
 
 
-class _Interview:
+class Interview:
     """Puts questions to a function, and checks its answers."""
 
     def __init__(self, name: str, function: Function, goal: int) -> None:
@@ -120,7 +120,7 @@ class FunctionPolicy(_Asked):
 
     def __init__(self, function: Function, rules: Rules) -> None:
         super().__init__(getattr(function, "__name__", type(function).__name__), rules)
-        self._interview = _Interview(self.name, function, rules.goal)
+        self._interview = Interview(self.name, function, rules.goal)
 
     def _ask(self, score: int, opponent: int, turn_total: int) -> bool:
         return self._interview.ask(score, opponent, turn_total)
@@ -135,12 +135,19 @@ class SubprocessPolicy(_Asked):
     With `name`, it goes by that, and works in the file's folder rather than the caller's.
     """
 
-    def __init__(self, spec: str, rules: Rules, seconds: float, name: str | None = None) -> None:
+    def __init__(
+        self,
+        spec: str,
+        rules: Rules,
+        seconds: float,
+        name: str | None = None,
+        python: str | None = None,
+    ) -> None:
         super().__init__(name or spec, rules)
         path, function = split_spec(spec)
         self._spec = f"{path.resolve()}:{function}"
         self._folder = path.resolve().parent if name else None
-        self._seconds = seconds
+        self._seconds, self._python = seconds, python
         self._child: Child | None = None
         self._asked = 0
         self._may_tabulate = rules.goal <= _MOST_GOAL_TO_PLAY_BY_TABLE
@@ -201,13 +208,14 @@ class SubprocessPolicy(_Asked):
                     start_seconds=self._seconds_to_load,
                     quiet=True,
                     folder=self._folder,
+                    python=self._python,
                 )
             return self._child.call(method, *args, seconds=seconds or self._seconds)
         except ChildError as error:
             raise InputError(f"{self.name} {error}.") from None
 
 
-class _InChild(_Interview):
+class _InChild(Interview):
     """The child's side."""
 
     def __init__(self, name: str, spec: str, goal: int) -> None:

@@ -2,22 +2,26 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any
 
-from dicewise._support.errors import InputError, MissingExtraError
+from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath, user_path
+from dicewise._support.hand_ins import own_copy, work_beside
 from dicewise._support.text import listing, quoted, suggestion
-from dicewise._support.usercode import names_code
-from dicewise.pig._answers._answer import Reading
+from dicewise._support.usercode import names_code, split_spec
+from dicewise.pig._answers._reading import Reading
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import MAX_GOAL, Rules
-from dicewise.pig.policies._answered import policy_of
+from dicewise.pig.policies._answered import blaming
 from dicewise.pig.policies._built_in import DecisionTable, HoldAt, KeepPace, Optimal
 from dicewise.pig.policies._function import TIME_LIMIT, Function, FunctionPolicy, SubprocessPolicy
-from dicewise.pig.policies._policy import Policy
+from dicewise.pig.policies._policy import MAX_TABLE_GOAL, Policy
+
+if TYPE_CHECKING:
+    from dicewise.pig.policies._program import Running
 
 PolicySpec = StrPath | Policy | Function | Iterable[Any]
 
@@ -44,7 +48,7 @@ def table_goal(spec: PolicySpec) -> int | None:
     if isinstance(spec, Policy):
         return spec.rules.goal
     spec = _in_full(spec)[0]
-    return max(read(spec).answers) if _is_an_answer(spec) else None
+    return max(_read(spec).goals, default=None) if _is_an_answer(spec) else None
 
 
 def load_policies(
@@ -60,20 +64,59 @@ def load_policies(
     loaded = []
     for spec, own_goal in map(_in_full, specs):
         if _is_an_answer(spec):
-            # Once only: it may be a pipe.
-            reading = read(spec, None if free else rules.goal, most, time_limit)
-            if free and len(reading.answers) > 1:
-                goals = listing(sorted(reading.answers), "and")
-                raise InputError(
-                    f"{name_of(spec)} has answers for goals {goals}. Pick one with --goal."
-                )
-            own = load_rules(rules, max(reading.answers)) if free else rules
-            spec = policy_in(name_of(spec), reading, own)
+            spec = _answered(spec, rules, free, most, time_limit)
         own_goal = spec.rules.goal if isinstance(spec, Policy) else own_goal
         if free and own_goal:
             rules, free = load_rules(rules, own_goal), False
         loaded.append(spec)
     return [_policy(spec, rules, time_limit) for spec in loaded]
+
+
+def load_graded(
+    spec: PolicySpec,
+    game: StrPath | Rules,
+    goal: int | None,
+    usual_goal: Callable[[], int | None],
+    running: "Running",
+    pick: int | None,
+) -> PolicySpec:
+    """A student's work as a policy. A program runs in a copy, and all that it shows is weighed."""
+    rules, free = load_rules(game, goal), goal is None and not isinstance(game, Rules)
+    if free and isinstance(spec, str | os.PathLike) and names_code(os.fspath(spec)):
+        rules = load_rules(rules, usual_goal())
+    if _is_an_answer(spec):
+        return _answered(spec, rules, free, MAX_TABLE_GOAL, running, pick)
+    if pick is not None:
+        raise InputError("--pick chooses among the answers in a file.")
+    if isinstance(spec, str | os.PathLike) and names_code(name := os.fspath(spec)):
+        path, function = split_spec(name)
+        with own_copy(work_beside(path := path.resolve())) as root:
+            code = f"{root / path.name}:{function}"
+            policy = SubprocessPolicy(code, rules, running.seconds, name, running.python)
+            with closing(policy):
+                policy.rolls_on(0)  # It is asked for every choice, while its copy lasts.
+            return policy
+    return spec
+
+
+def _answered(
+    spec: PolicySpec,
+    rules: Rules,
+    free: bool,
+    most: int,
+    running: "Running | float",
+    pick: int | None = None,
+) -> Policy:
+    """If the goal is `free`, it is that of the answer."""
+    from dicewise.pig.policies._decision import decide
+
+    name, reading = name_of(spec), _read(spec, rules.goal, free, most, running)
+    if free and len(reading.goals) > 1:
+        goals = listing(reading.goals, "and")
+        raise InputError(f"{name} has answers for goals {goals}. Pick one with --goal.")
+    if free and reading.goals:
+        rules = load_rules(rules, reading.goals[0])
+    return decide(reading.named(name), rules).policy(pick)
 
 
 def _policy(spec: PolicySpec, rules: Rules, time_limit: float) -> Policy:
@@ -96,7 +139,7 @@ def _policy(spec: PolicySpec, rules: Rules, time_limit: float) -> Policy:
 def _in_full(spec: PolicySpec) -> tuple[PolicySpec, int | None]:
     """A bare FILE.py gains the name of its function, if it has one, and brings its own goal."""
     if _is_a_program(spec) and (path := user_path(str(spec))).is_file():
-        from dicewise.pig._answers._program import outline
+        from dicewise.pig.policies._outline import outline
 
         found = outline(path, "policy")
         if found.function:
@@ -121,15 +164,19 @@ def name_of(spec: PolicySpec) -> str:
     return os.fspath(spec) if isinstance(spec, str | os.PathLike) else "your answer"
 
 
-def read(
-    spec: PolicySpec, goal: int | None = None, most: int = MAX_GOAL, seconds: float = TIME_LIMIT
+def _read(
+    spec: PolicySpec,
+    goal: int | None = None,
+    free: bool = True,
+    most: int = MAX_GOAL,
+    running: "Running | float" = TIME_LIMIT,
 ) -> Reading:
-    """Every answer in a file, a program's output or Python data."""
+    """Every candidate in a file, a program or Python data. It is read once: it may be a pipe."""
     # A policy that goes by a name should not wait for the readers.
     from dicewise.pig._answers._data import read_data
     from dicewise.pig._answers._files import read_file
-    from dicewise.pig._answers._program import run_program
     from dicewise.pig._answers._text import read_answers
+    from dicewise.pig.policies._program import Program, Running
 
     name = name_of(spec)
     if not isinstance(spec, str | os.PathLike):
@@ -141,48 +188,17 @@ def read(
             f"There is no policy or file called {quoted(name)}."
             f"{suggestion(name, [*_NAMED, 'hold-at-20'])} Choose {listing(choices)}."
         )
-    with blaming(name, path):
-        if _is_a_program(spec):
-            return run_program(path, goal, most, seconds, alone=False)
-        return read_file(path, most)
-
-
-def policy_in(name: str, reading: Reading, rules: Rules) -> Policy:
-    """The answer for this game's goal."""
-    with blaming(name):
-        if rules.goal not in reading.answers:
-            raise InputError(wrong_goal(reading, rules))
-        return policy_of(name, rules, reading.answers[rules.goal])
-
-
-def wrong_goal(reading: Reading, rules: Rules) -> str:
-    """Why none of these answers is for this game. It reads on from the name of the file."""
-    goals = sorted(reading.answers)
-    if len(goals) > 1:
-        fault = "".join(f" In what may be another, {fault}" for fault in reading.faults[:1])
-        return (
-            f"it has answers for goals {listing(goals, 'and')}, and none for {rules.goal}.{fault}"
-        )
-    size = (
-        "the table has {} rows and columns"
-        if reading.answers[goals[0]].table
-        else "it has {} scores"
-    )
-    return (
-        f"{size.format(goals[0])}, and {rules} needs {rules.goal}: scores run from 0 to "
-        f"{rules.goal - 1}. It is for the wrong goal"
-        + (", or is off by one." if abs(goals[0] - rules.goal) == 1 else ".")
-    )
-
-
-@contextmanager
-def blaming(name: str, path: Path | None = None) -> Iterator[None]:
-    """Start each refusal with the file's name."""
-    try:
-        yield
-    except MissingExtraError:
-        raise
-    except InputError as error:
-        if path and str(path) in str(error):
-            raise InputError(str(error).replace(str(path), name)) from None
-        raise InputError(f"{name}: {error}") from None
+    if not _is_a_program(spec):
+        # Whoever names one file means that one, whatever it is called.
+        return read_file(path, PurePosixPath(), most)
+    if not (path := path.resolve()).is_file():
+        raise InputError(f"{name} is not an ordinary file.")
+    running = running if isinstance(running, Running) else Running(seconds=running)
+    program = Program(work_beside(path), PurePosixPath(path.name), running)
+    if free and not program.needs_a_goal:
+        reading = program.read(None)
+        if reading.goals and not any(
+            doubt.scores is None and not doubt.slight for doubt in reading.doubts
+        ):
+            return reading
+    return program.read(goal)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
-from dicewise.pig.grading._grade import Grade
+from dicewise.pig.grading import Grade
 
 _LOSS_FOR_NO_POINTS = 0.05
 
@@ -45,9 +45,13 @@ class Marking:
         if self.rule == "exact":
             return float(min([cells, *values]) == 1)
         if self.rule != "cells":
-            own_loss = grade.loss - grade._mistakes.beyond_a_table
-            cells = max(0, 1 - own_loss / self._limit) if own_loss > 1e-12 else 1
+            cells = max(0, 1 - grade.own_loss / self._limit) if grade.own_loss > 1e-12 else 1
         return sum([cells, *values]) / (1 + len(values))
+
+    def points_for(self, share: float) -> float:
+        """Only a right answer gets full marks."""
+        most = max(0.0, round(self.points - 0.01, 2))
+        return self.points if share == 1 else min(round(self.points * share, 2), most)
 
     def __str__(self) -> str:
         if self.rule == "exact":

@@ -1,30 +1,24 @@
 """A class's grades: a row for each file, a row for each student, and the files that hold them."""
 
-import csv
-import io
 import re
 import statistics
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass, fields
-from datetime import datetime
 from pathlib import Path
 
 from dicewise._support.errors import InputError
 from dicewise._support.extras import require_extra
-from dicewise._support.files import StrPath, check_writable, open_text, replacing, write_text
+from dicewise._support.files import StrPath, check_writable, open_text, replacing
 from dicewise._support.tables import text_table
-from dicewise._support.text import listing, plural, printable, shorten, spreadsheet_text
-from dicewise.pig.grading._pages import write_pages
-from dicewise.pig.grading._points import Marking
-from dicewise.pig.grading._rows import STUDENT_COLUMNS, Student, Submission
-
-Rows = Iterable[Sequence[object]]
-
-_CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
-_MOODLE_COLUMNS = ("Identifier", "Full name", "Grade", "Last modified (grade)", "Feedback comments")
+from dicewise._support.text import listing, plural, printable, shorten
+from dicewise.classroom._checks import check_text
+from dicewise.classroom._pages import write_pages
+from dicewise.classroom._points import Marking
+from dicewise.classroom._rows import STUDENT_COLUMNS, Student, Submission
+from dicewise.classroom._upload import Rows, Sheet, csv_text, new_sheet, write_csv
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +30,16 @@ class Gradebook:
     game: str
     goals: tuple[int, ...]
     marking: Marking
+    layout: str
+    layout_in_words: str
 
     def __str__(self) -> str:
         columns = [column.name for column in fields(Submission)]
-        return _csv(columns, map(astuple, self.submissions)).removesuffix("\n")
+        return csv_text(columns, map(astuple, self.submissions)).removesuffix("\n")
 
     def save(self, path: StrPath) -> None:
         """A row for each file."""
-        _write_csv(path, f"{self}\n")
+        write_csv(path, f"{self}\n")
 
     def save_students(self, path: StrPath) -> None:
         """A row for each student: in Excel's format if the name ends in .xlsx, or else as CSV."""
@@ -52,28 +48,29 @@ class Gradebook:
         if Path(path).suffix.lower() == ".xlsx":
             _write_excel(path, STUDENT_COLUMNS, rows)
         else:
-            _write_csv(path, _csv(STUDENT_COLUMNS, rows))
+            write_csv(path, csv_text(STUDENT_COLUMNS, rows))
 
-    def save_upload(self, path: StrPath, assignment: str | None = None) -> None:
-        """The CSV that Canvas's gradebook imports, or Moodle's grading worksheet.
+    def save_upload(
+        self, path: StrPath, assignment: str | None = None, sheet: StrPath | None = None
+    ) -> list[str]:
+        """The CSV that Canvas or Moodle imports, without the students who are to be checked.
 
-        A student with nothing that could be graded is left for the teacher, and not given 0.
+        It is the teacher's exported `sheet` filled in, or the one at `path`, or else a new one.
+        What comes back is anything that the teacher should know of it.
         """
-        known = [row for row in self.students if row.id and row.file]
-        if canvas := [row for row in known if row.system == "canvas"]:
-            title = spreadsheet_text(assignment or self.game.capitalize())
-            rows = [(row.student, row.id, "", "", "", row.points) for row in canvas]
-            possible = ("Points Possible", "", "", "", "", self.marking.points)
-            _write_csv(path, _csv([*_CANVAS_COLUMNS, title], [possible, *rows]))
-        elif moodle := [row for row in known if row.system == "moodle"]:
-            # Moodle leaves alone a grade that was changed after this time.
-            now = datetime.now().astimezone().isoformat(timespec="seconds")
-            sheet = [(f"Participant {r.id}", r.student, r.points, now, r.feedback) for r in moodle]
-            _write_csv(path, _csv(_MOODLE_COLUMNS, sheet))
+        marked, full = [row for row in self.students if not row.check], self.marking.points
+        if exported := Sheet.to_fill(path, sheet, assignment):
+            text, notes = exported.fill(self.layout, marked, full)
+        elif new := new_sheet(self.layout, marked, assignment or self.game.capitalize(), full):
+            unknown = listing([row.label for row in marked if not row.id], "and")
+            text, notes = new, [f"It leaves out {unknown}, for lack of an id."] * bool(unknown)
         else:
+            how = " Give Moodle's worksheet with --sheet." * (self.layout == "moodle-groups")
             raise InputError(
-                f"{path} is not written: no graded file has an id from Canvas or Moodle."
+                f"{path} is not written: no marked student has an id from Canvas or Moodle.{how}"
             )
+        write_csv(path, text)
+        return notes
 
     def save_feedback(self, folder: StrPath) -> None:
         """A web page for each student, and `class-summary.html`."""
@@ -81,11 +78,14 @@ class Gradebook:
 
     def summary(self) -> str:
         """The class as a whole."""
-        marks = [row.points for row in self.students if row.file and row.points is not None]
+        marks = [row.points for row in self.students if row.points is not None]
         goals = f"goal{'s' * (len(self.goals) > 1)} {listing(self.goals, 'and')}"
         lines = [
+            self.layout_in_words,
             f"Graded {len(marks):,} of {plural(len(self.students), 'student')} at "
-            f"{printable(self.game)}, {goals}.",
+            f"{printable(self.game)}, {goals}."
+            + f" To be checked: {len(self.students) - len(marks):,}."
+            * (len(marks) < len(self.students)),
             f"Marks: {self.marking}",
         ]
         if marks:
@@ -99,20 +99,22 @@ class Gradebook:
         return "\n".join(lines)
 
     def roll_call(self) -> str:
-        """A line for each student."""
-        rows = (
-            (
-                shorten(printable(r.student), 30),
-                "" if r.points is None else f"{r.points:g}",
-                r.error or shorten(r.feedback, 200),
-            )
+        """The students who are to be checked, and then a line for each of the rest."""
+        checks = [check_text(row) for row in self.students if row.check]
+        rows = [
+            (shorten(printable(r.label), 30), f"{r.points:g}", r.error or shorten(r.feedback, 200))
             for r in self.students
+            if not r.check
+        ]
+        marks = [text_table(rows, left={0, 2})] if rows else []
+        return "\n\n".join(
+            ["To be checked:", *checks, *["Marked:"] * bool(rows)] * bool(checks) + marks
         )
-        return text_table(rows, left={0, 2})
 
     def to_json(self) -> dict[str, object]:
         return {
             "goals": self.goals,
+            "layout": self.layout,
             "rule": str(self.marking),
             "submissions": [asdict(submission) for submission in self.submissions],
             "students": [student.to_json() for student in self.students],
@@ -141,26 +143,11 @@ def is_a_gradebook(path: Path) -> bool:
                 "file goal first second",
                 "student id file loss",
                 "Student ID SIS",
+                "LastName FirstName ID",
                 "Identifier Full name",
             )
         )
     return False
-
-
-def _csv(columns: Sequence[str], rows: Rows) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(columns)
-    # Quoted text stays in one cell even where a spreadsheet splits at semicolons.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerows(
-        [spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows
-    )
-    return text.getvalue()
-
-
-def _write_csv(path: StrPath, text: str) -> None:
-    # Excel needs the byte-order mark to read accents, and some scripts trip over it.
-    write_text(path, text if text.isascii() else "\ufeff" + text)
 
 
 def _write_excel(path: StrPath, columns: Sequence[str], rows: Rows) -> None:
@@ -172,7 +159,7 @@ def _write_excel(path: StrPath, columns: Sequence[str], rows: Rows) -> None:
     sheet.title, sheet.freeze_panes = "Grades", "B2"
     for row in columns, *rows:
         sheet.append([printable(cell) if isinstance(cell, str) else cell for cell in row])
-    for letter, cells in zip("ABCDEFGHI", sheet.columns, strict=True):
+    for letter, cells in zip("ABCDEFGHIJ", sheet.columns, strict=True):
         sheet.column_dimensions[letter].width = min(60, max(len(str(c.value)) for c in cells) + 2)
         for cell in cells:
             if isinstance(cell.value, str):

@@ -1,20 +1,10 @@
 """The rows of a gradebook: one for each file, and one for each student."""
 
-from dataclasses import dataclass, field
-
-from dicewise._support.owners import System
+from dataclasses import asdict, dataclass, field
 
 STUDENT_COLUMNS = (
-    "student",
-    "id",
-    "file",
-    "loss",
-    "wrong_cells",
-    "points",
-    "feedback",
-    "error",
-    "late",
-)
+    "student", "id", "file", "loss", "wrong_cells", "points", "feedback", "error", "late", "check",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,13 +28,27 @@ class Submission:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Candidate:
+    """An answer that the teacher may pick by its `number`, and the `points` for its goal."""
+
+    number: int
+    place: str
+    goal: int
+    wrong_cells: int
+    points: float
+    hold: tuple[tuple[int, ...], ...] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Student:
     """Over all the class's goals: the largest `loss`, and the sum of `wrong_cells`.
 
-    `reports` are the whole grades of the files that counted.
+    A student has `points`, or else the reason to `check`, and any `candidates`. `label` tells them
+    from another of the same name. `reports` are the whole grades of the answers that counted.
     """
 
     student: str
+    label: str
     id: str | None = None
     file: str | None = None
     loss: float | None = None
@@ -53,9 +57,11 @@ class Student:
     feedback: str = ""
     error: str | None = None
     late: bool = False
+    check: str | None = None
+    candidates: tuple[Candidate, ...] = ()
     slips: tuple[str, ...] = ()
-    system: System | None = None
     reports: tuple[str, ...] = field(default=(), repr=False)
 
     def to_json(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in (*STUDENT_COLUMNS, "slips")}
+        row = {name: getattr(self, name) for name in (*STUDENT_COLUMNS, "slips")}
+        return row | {"candidates": [asdict(candidate) for candidate in self.candidates]}

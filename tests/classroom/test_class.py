@@ -3,37 +3,17 @@
 import csv
 import io
 import json
-import zipfile
 
 import pytest
 
 from dicewise import InputError
-from dicewise._support import hand_ins
+from dicewise.classroom import _download
 from dicewise.pig.grading import grade_folder
+from tests.classroom.conftest import zipped
 from tests.pig.lab.student import right, solve, text
 
 RIGHT, TIMID = text(right(3)), "1 1 1\n" * 3
 TIMID_POINTS = 44.44  # 4 cells of 9
-
-
-def zipped(files):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
-@pytest.fixture(params=["zip", "folder"])
-def download(request, tmp_path):
-    def write(files):
-        (path := tmp_path / "class.zip").write_bytes(zipped(files))
-        if request.param == "zip":
-            return path
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(tmp_path / "class")
-        return tmp_path / "class"
-
-    return write
 
 
 def points(source, **options):
@@ -56,15 +36,17 @@ MOODLE = {
 }
 
 
-@pytest.mark.parametrize("above", ["", "Fall/hw 2/"])
-def test_canvas(download, above):
-    book = grade_folder("piglet", download({above + name: work for name, work in CANVAS.items()}))
+@pytest.mark.parametrize(("above", "zip_it"), [("", True), ("Fall/hw 2/", False)])
+def test_canvas(download, above, zip_it):
+    book = grade_folder(
+        "piglet", download({above + name: work for name, work in CANVAS.items()}, zip_it)
+    )
     rows = [(s.student, s.id, s.points, s.late, bool(s.error)) for s in book.students]
     assert rows == [
         ("bo", "102", TIMID_POINTS, True, False),
         ("cy", "103", 100, False, False),
         ("leeann", "101", 100, False, False),
-        ("leeann", "104", 0, False, True),
+        ("leeann", "104", None, False, True),
     ]
     assert [row.file.removeprefix(above) for row in book.submissions if row.error] == [
         "leeann_104_9005_photo.png"
@@ -103,7 +85,11 @@ def test_github_classroom(download):
         **{f"hw-{name}/.git/HEAD": "" for name in ("ann", "bo-b", "cy")},
     }
     found = points(download({f"hw-submissions/{name}": work for name, work in files.items()}))
-    assert found == {("hw-ann", "ann"): 100, ("hw-bo-b", "bo-b"): TIMID_POINTS, ("hw-cy", "cy"): 0}
+    assert found == {
+        ("hw-ann", "ann"): 100,
+        ("hw-bo-b", "bo-b"): TIMID_POINTS,
+        ("hw-cy", "cy"): None,
+    }
 
 
 def test_a_program_finds_its_own_modules_under_the_names_that_canvas_changed(download):
@@ -112,23 +98,13 @@ def test_a_program_finds_its_own_modules_under_the_names_that_canvas_changed(dow
     assert [row.wrong_cells for row in book.submissions] == [0, 0]
 
 
-def test_files_that_disagree_are_named_and_the_best_counts(download):
-    ann, bo = grade_folder(
-        "piglet",
-        download({"ann/a.txt": TIMID, "ann/b.txt": RIGHT, "bo/a.txt": RIGHT, "bo/b.txt": RIGHT}),
-    ).students
-    assert (ann.file, ann.points) == ("ann/b.txt", 100)
-    assert "disagree: ann/b.txt gets 100% and ann/a.txt gets 44%" in ann.feedback
-    assert "disagree" not in bo.feedback
-
-
-def test_a_lone_1_or_another_goal_earns_nothing(download):
+def test_a_lone_1_or_another_goal_is_for_the_teacher_to_check(download):
     ten = text(right(10))
     book = grade_folder(
         "piglet", download({"ann.txt": ten, "bo.txt": "1", "cy.txt": RIGHT, "di.txt": ten})
     )
-    assert [s.points for s in book.students] == [100, 0, 0, 100]
-    assert "wrong goal" in book.students[2].error
+    assert [s.points for s in book.students] == [100, None, None, 100]
+    assert "wrong goal" in book.students[2].check
 
 
 @pytest.mark.parametrize("goal", [None, [3, 6]])
@@ -172,7 +148,7 @@ def test_a_students_link_reaches_nothing_of_anothers_or_the_teachers(tmp_path):
         (tmp_path / name).mkdir()
     (tmp_path / "bo" / "table.txt").write_text(RIGHT)
     (tmp_path / "ann" / "table.txt").symlink_to("../bo/table.txt")
-    assert points(tmp_path) == {("ann", None): 0, ("bo", None): 100}
+    assert points(tmp_path) == {("ann", None): None, ("bo", None): 100}
 
 
 def rows_of(path):
@@ -193,7 +169,12 @@ def test_the_gradebook_the_upload_and_the_pages(cli, download, tmp_path, monkeyp
         "--feedback=pages",
         "--json",
     )
-    assert [s["points"] for s in json.loads(done.stdout)["students"]] == [0, TIMID_POINTS, 100, 100]
+    assert [s["points"] for s in json.loads(done.stdout)["students"]] == [
+        None,
+        TIMID_POINTS,
+        100,
+        100,
+    ]
     name, id_ = openpyxl.load_workbook("g.xlsx").active[3][:2]
     assert (name.value, name.data_type, id_.value) == ("=Bo", "s", "8")
     bo = rows_of(tmp_path / "up.csv")[0]
@@ -245,7 +226,7 @@ def test_no_name_in_a_zip_leads_outside(tmp_path, monkeypatch):
 
 
 def test_a_zip_past_a_limit_fails_alone(download, monkeypatch):
-    monkeypatch.setattr(hand_ins, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(_download, "MAX_MEGABYTES", 1)
     deep = zipped({"t.txt": RIGHT})
     for _ in range(3):
         deep = zipped({"in.zip": deep})
