@@ -13,11 +13,11 @@ import time
 import numba
 import numpy as np
 
+from dicewise._support.lanes import LANES, exp
 from dicewise.arena import Standing, match
 from dicewise.champion.guard import ANGLES, GROUPS, MOST_ROWS, Keys
 from dicewise.training import exploit
 from dicewise.training._guard._book import Book, blank_book, logits_of, nudge
-from dicewise.training._guard._lanes import LANES, exp
 
 
 def rate(standing: Standing) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from dicewise._support import lanes as _lanes
 from dicewise.agents import ChampionAgent, RandomAgent, play_game
 from dicewise.champion._notes import position_with_notes
 from dicewise.champion._policy import move_for
@@ -16,7 +17,6 @@ from dicewise.equilibrium._shipped import shipped_round
 from dicewise.equilibrium._start import Endgame
 from dicewise.michigan import DUDO, MICHIGAN
 from dicewise.michigan.batch.position import row_of, tally_of
-from dicewise.training._guard import _lanes
 from dicewise.training._guard._book import blank_book
 from dicewise.training._guard._course import guard_of, new_courses, steps_done, study
 from dicewise.training._guard._turns import blank_trail, weigh

@@ -47,7 +47,7 @@ def _source_digest(module: Path) -> str:
 @cache
 def _imports(module: Path) -> list[Path]:
     """The package's files that a module imports at its top. A subpackage counts whole."""
-    files = []
+    files: list[Path] = []
     for name in _IMPORT.findall(module.read_text(encoding="utf-8")):
         path = PACKAGE.joinpath(*name.split("."))
         whole = path.glob("*.py") if name else path.rglob("*.py")

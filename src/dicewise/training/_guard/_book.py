@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicewise._support.lanes import LANES, Lanes, fetch, load, over_root, store
 from dicewise.champion.guard import ANGLES, GROUPS, MOST_ROWS, Keys, Tables
 from dicewise.champion.network import Floats
 from dicewise.michigan.batch.compiled import compiled
-from dicewise.training._guard._lanes import LANES, Lanes, fetch, load, over_root, store
 
 SLOTS = 2 * MOST_ROWS
 _STEPS_AN_ADMISSION = 250_000

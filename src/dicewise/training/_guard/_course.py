@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicewise._support.lanes import LANES
 from dicewise._support.seeds import derive_seed
 from dicewise.champion.batch import noted_games
 from dicewise.champion.guard import MOST_ROWS, Tables
@@ -12,7 +13,6 @@ from dicewise.champion.network import Floats
 from dicewise.michigan import Rules
 from dicewise.michigan.batch.compiled import Games
 from dicewise.training._guard._book import Book, admission_for, blank_book, tables_of
-from dicewise.training._guard._lanes import LANES
 from dicewise.training._guard._turns import blank_trail, practise
 from dicewise.training._guard._worth import CRITIC_ROWS, Equity, Standings, first_standings
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicewise._support.lanes import LANES, Lanes, exp, load, most, over_root, store, total
 from dicewise.champion.batch import move_for
 from dicewise.champion.guard import ANGLES, GROUPS, Keys, find_keys
 from dicewise.champion.network import (
@@ -39,7 +40,6 @@ from dicewise.michigan.batch.position import (
     lowest_counts,
 )
 from dicewise.training._guard._book import Book, fetch_squares, find_rows, logits_of, nudge
-from dicewise.training._guard._lanes import LANES, Lanes, exp, load, most, over_root, store, total
 from dicewise.training._guard._worth import (
     Equity,
     Scale,

@@ -1,7 +1,7 @@
 """Sixteen floats that compiled code handles as one value.
 
-Numba does not vectorise loops this short, and the guard's training is little else. LLVM maps
-these onto whatever vectors the processor has.
+Numba does not vectorise loops this short, or look-ups in a small table, and the solver and the
+guard's training are little else. LLVM maps these onto whatever vectors the processor has.
 """
 
 import operator
@@ -13,6 +13,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
+TABLE = 8
+"""`pick` reads only so many lanes, which takes most processors one instruction."""
 Lanes = Any
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
@@ -29,7 +31,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 
 def _operation(result: Any, build: Callable[..., Any]) -> Any:
-    """A function of one or two values, either of which may be a number for every lane."""
+    """A function of up to three values, any of which may be a number for every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         given = zip(signature.args, values, strict=True)
@@ -37,7 +39,9 @@ def _operation(result: Any, build: Callable[..., Any]) -> Any:
 
     if build.__code__.co_argcount == 2:
         return intrinsic(lambda _, a: (result(a), generate))
-    return intrinsic(lambda _, a, b: (result(a, b), generate))
+    if build.__code__.co_argcount == 3:
+        return intrinsic(lambda _, a, b: (result(a, b), generate))
+    return intrinsic(lambda _, a, b, c: (result(a, b, c), generate))
 
 
 def _spread(context: Any, builder: Any, kind: Any, value: Any) -> Any:
@@ -75,11 +79,19 @@ def _over_root(builder: Any, x: Any) -> Any:
     return builder.bitcast(builder.sub(_INTS(0x5F37642F), halved), _FLOATS)
 
 
+def _is_positive(builder: Any, x: Any) -> Any:
+    return builder.fcmp_ordered(">", x, _FLOATS(0.0))
+
+
 exp, over_root = _operation(_TYPE, _exp), _operation(_TYPE, _over_root)
 total = _operation(
     types.float32, lambda b, x: _call(b, "vector.reduce.fadd.v16f32", _FLOAT, _FLOAT(0.0), x)
 )
 most = _operation(types.float32, lambda b, x: _call(b, "vector.reduce.fmax.v16f32", _FLOAT, x))
+filled = _operation(_TYPE, lambda _, number: number)
+larger = _operation(_TYPE, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+if_positive = _operation(_TYPE, lambda b, x, yes, no: b.select(_is_positive(b, x), yes, no))
+positive_bits = _operation(types.uint16, lambda b, x: b.bitcast(_is_positive(b, x), ir.IntType(16)))
 
 
 def _teach(sign: Callable[..., Any], instruction: str) -> None:
@@ -87,18 +99,22 @@ def _teach(sign: Callable[..., Any], instruction: str) -> None:
     overload(sign)(lambda a, b: (lambda a, b: apply(a, b)) if _TYPE in (a, b) else None)
 
 
-for _sign, _name in ("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"):
+for _sign, _name in ("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv"):
     _teach(getattr(operator, _sign), _name)
+    _teach(getattr(operator, f"i{_sign}"), _name)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    array = context.make_array(signature.args[0])(context, builder, values[0])
     row = context.cast(builder, values[1], signature.args[1], types.int64)
-    return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [row])
+    if context.enable_boundscheck:
+        rows = builder.sdiv(array.nitems, array.nitems.type(LANES))
+        cgutils.do_boundscheck(context, builder, row, rows)
+    return builder.gep(builder.bitcast(array.data, _FLOATS.as_pointer()), [row])
 
 
 def _load(_: Any, floats: Any, row: Any) -> Any:
-    """The nth sixteen of a C-ordered float32 array, whatever its shape. Nothing is checked."""
+    """The nth sixteen of a C-ordered float32 array, whatever its shape."""
     return _TYPE(floats, row), lambda *call: call[1].load(_address(*call), align=4)
 
 
@@ -107,6 +123,29 @@ def _store(_: Any, floats: Any, row: Any, lanes: Any) -> Any:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
     return types.void(floats, row, lanes), generate
+
+
+def _pick(_: Any, places: Any, row: Any, table: Any) -> Any:
+    """For the nth sixteen of an int32 array, the lanes of `table` that they name."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values)
+        chosen = builder.load(builder.bitcast(address, _INTS.as_pointer()), align=4)
+
+        def part(vector: Any, start: int) -> Any:
+            lanes = ir.VectorType(_INT, TABLE)([*range(start, start + TABLE)])
+            return builder.shuffle_vector(vector, vector, lanes)
+
+        halves, small = [], part(values[2], 0)
+        for start in 0, TABLE:
+            half, named = small, part(chosen, start)
+            for lane in map(_INT, range(TABLE)):
+                entry = builder.extract_element(small, builder.extract_element(named, lane))
+                half = builder.insert_element(half, entry, lane)
+            halves.append(half)
+        return builder.shuffle_vector(*halves, _INTS([*range(LANES)]))
+
+    return _TYPE(places, row, table), generate
 
 
 def _fetch(_: Any, floats: Any, row: Any) -> Any:
@@ -123,4 +162,5 @@ def _fetch(_: Any, floats: Any, row: Any) -> Any:
 
 fetch: Any = intrinsic(_fetch)
 load: Any = intrinsic(_load)
+pick: Any = intrinsic(_pick)
 store: Any = intrinsic(_store)
