@@ -2,7 +2,7 @@
 
     python benchmarks/champion_calibration.py [--games N] [--seed N] [--rules NAME ...]
 
-It plays itself at daring 0, under each named rule set. Five games in six are heads-up, and the rest
+It knowingly plays itself, under each named rule set. Five games in six are heads-up, and the rest
 have four players. At some turns, the chance that it gives to the move it makes is set beside the
 result of the game. The coach must also judge moves that the champion would not make, so in half of
 the games one move is drawn at random from the calls and the lowest bids. The turns before that move
@@ -28,7 +28,7 @@ def play(rules: str, players: int, seed: int, seconds: "array[float]") -> np.nda
 
     Records are kept in arrays, or the garbage collector's passes over them would be timed too.
     """
-    rng, champion, peer = Random(seed), ChampionAgent(seed, daring=0), OddsAgent(seed)
+    rng, champion, peer = Random(seed), ChampionAgent(seed), OddsAgent(seed)
     game = Game([""] * players, rules=rules, source=SeededDice(seed))
     slip_at = rng.randrange(8 * players) if rng.random() < 0.5 else -1
     turns: list[tuple[View, Move, bool]] = []
@@ -46,7 +46,10 @@ def play(rules: str, players: int, seed: int, seconds: "array[float]") -> np.nda
             turns.append((view, move, slipped))
         game.play(move)
         made += 1
-    rows = [(champion.win_after(v, m), v.seat == game.winner, slip) for v, m, slip in turns]
+    rows = [
+        (champion.win_after(view, move, opponents="champion"), view.seat == game.winner, slip)
+        for view, move, slip in turns
+    ]
     return np.reshape(rows, (-1, 3))
 
 

@@ -15,7 +15,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=600)
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    names = [name for name, kind in BUILT_IN.items() if kind.is_installed and name != "odds"]
+    names = [
+        name
+        for name, kind in BUILT_IN.items()
+        if kind.is_installed and name not in ("odds", "coach")
+    ]
     print("| rules | " + " | ".join(f"`{name}`" for name in names) + " | forfeits |")
     print("| --- " * (len(names) + 2) + "|")
     for rules in RULE_SETS:

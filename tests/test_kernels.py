@@ -16,7 +16,8 @@ from hypothesis import example, given, settings, strategies as st
 
 import dicewise
 from dicewise import InputError, equilibrium, pig
-from dicewise.champion import ChampionAgent, load_weights
+from dicewise.agents import RandomAgent, play_game
+from dicewise.champion import ChampionAgent, Evaluation, load_weights, opponents
 from dicewise.champion.batch import ChampionSeats, noted_games
 from dicewise.champion.network._menu import CHOICES
 from dicewise.michigan import MICHIGAN, MICHIGAN_FULL
@@ -116,6 +117,17 @@ def solve_rounds(exact, dice, rules):
     assert 0 < equilibrium.solve(game, iterations=2).value < 1
 
 
+@settings(max_examples=20)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
+def coach_a_turn(players, dice, rules, seed):
+    record = play_game([RandomAgent() for _ in range(players)], dice=dice, rules=rules, seed=seed)
+    turns = [state for state in record.states() if state.turn is not None]
+    state = turns[seed % len(turns)]
+    assert Evaluation(state.view(state.turn)).ranked
+    games = noted_games(1, players, dice, rules, seed)
+    opponents.inputs_of(games, *opponents.scratch())
+
+
 def kernels():
     for path in PACKAGE.rglob("*.py"):
         if any(mark in path.read_text() for mark in ("@jit(", "kernel\ndef ")):
@@ -129,7 +141,7 @@ def kernels():
 def test_every_kernel_stays_in_bounds_under_drawn_rules():
     assert numba.config.BOUNDSCHECK
     training = train, train_the_guard, train_an_exploiter
-    for job in solve_pig, learn_and_grade_pig, play_batches, *training, solve_rounds:
+    for job in solve_pig, learn_and_grade_pig, play_batches, *training, solve_rounds, coach_a_turn:
         job()
     every = {kernel.__name__: kernel for kernel in kernels()}
     ran = [kernel for kernel in kernels() if kernel.signatures]

@@ -21,6 +21,15 @@ pytestmark = pytest.mark.parametrize(
 both_rule_sets = pytest.mark.parametrize("rules", ["michigan", "michigan-full"])
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _a_hasty_coach():
+    """None of these promises depends on how many deals it plays out."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "_FIRST_DEALS", "_SCREENING_DEALS", "_BATCHES", "MOST_DEALS":
+            patch.setattr(f"dicewise.champion._evaluation.{name}", 1)
+        yield
+
+
 def play_on(agents, game, moves=10_000):
     list(islice(referee(game, agents), moves))
     return game.record

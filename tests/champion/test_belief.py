@@ -1,24 +1,26 @@
-"""The belief about each cup, and the chances of winning that are averaged over it."""
+"""The opponent model, the belief that it gives, and the play-outs."""
 
 from collections import Counter
 from dataclasses import replace
 from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
-from threadpoolctl import ThreadpoolController
+from hypothesis import assume, given, settings, strategies as st
 
-from dicewise.agents import ChampionAgent, OddsAgent, RandomAgent, play_game
-from dicewise.champion import Evaluation, _belief, _evaluation, load_weights
+from dicewise import InputError
+from dicewise.agents import ChampionAgent, ExpectationAgent, OddsAgent, RandomAgent, play_game
+from dicewise.champion import OPPONENTS, Evaluation, kinds_by_seat
 from dicewise.champion._notes import position_with_notes
-from dicewise.champion._policy import move_chances
-from dicewise.champion.network import reveal
-from dicewise.champion.network._features import sight_from, sight_with_each
+from dicewise.champion._policy import move_for
+from dicewise.champion.network import CHOICES, NOTED, NotedPosition, reveal
+from dicewise.champion.opponents import MANNERS, chances_of, scratch
+from dicewise.champion.opponents._model import CHAMPION, PRIORS, WAYS, shipped_model
 from dicewise.equilibrium import endgame_advice
-from dicewise.michigan import Bid, Pass, State, all_cups
-from dicewise.michigan.batch.position import row_of, tally_of
-from tests.mixtures import mixtures
+from dicewise.michigan import FACES, Bid, Challenge, Pass, State, all_cups
+from dicewise.michigan.batch.position import row_of, take, tally_of
+from tests.mixtures import mixtures, starts
 
 tables = st.integers(2, 4), st.integers(1, 3), mixtures(), st.integers(0, 10**6)
 
@@ -29,48 +31,111 @@ def turns(seats, dice, rules, seed):
     return [state for state in states if state.turn is not None]
 
 
-@pytest.fixture
-def no_allowance(monkeypatch):
-    monkeypatch.setattr(_belief, "_PLAIN_SHARE", 1e-9)
-    _belief._likelihood.cache_clear()
-    yield
-    _belief._likelihood.cache_clear()
+def menu_chances(view):
+    """At [way, choice]."""
+    model, out, choices = shipped_model(), np.empty((WAYS.shape[1], CHOICES)), np.arange(CHOICES)
+    games = take(row_of(NotedPosition.of(view), NOTED), 0 * choices)
+    cups = np.full(CHOICES, tally_of(view.cup))
+    chances_of(games, cups, choices, 0 * choices, model.manners, model.network, *scratch(), out)
+    return out
 
 
-@settings(max_examples=8)
+@settings(max_examples=15)
 @given(*tables)
-def test_the_sight_of_every_cup_at_once_is_that_of_each_in_turn(seats, dice, rules, seed):
-    for state in turns(seats, dice, rules, seed)[:12]:
+def test_in_every_way_of_moving_the_legal_moves_have_all_the_chance(seats, dice, rules, seed):
+    for state in turns(seats, dice, rules, seed)[:10]:
         view = state.view(state.turn)
-        cups = all_cups(len(view.cup))
-        found = sight_with_each(position_with_notes(view), cups)
-        for row, cup in enumerate(cups.dice):
-            own = sight_from(position_with_notes(replace(view, cup=cup)), view.seat)
-            np.testing.assert_equal([part[row] for part in found], [part[0] for part in own])
+        chances, game = menu_chances(view), NotedPosition.of(view)
+        assert chances.sum(1) == pytest.approx(1)
+        made = {move_for(view, game, choice) for choice in np.flatnonzero(chances.sum(0))}
+        assert set(view.legal.calls) <= made <= set(view.legal_moves())
 
 
-@pytest.mark.parametrize("dice", [(3, 2), (2, 3, 2), (1, 1)], ids=["guard", "network", "solved"])
-def test_the_belief_is_bayes_rule_under_the_champions_own_policy(no_allowance, dice):
-    state = State.new(len(dice), dice=dice, rules="dudo").deal([[4] * n for n in dice])
-    mixes = {
-        cup: move_chances(replace(state.view(0), cup=cup), load_weights(), True, 0)
-        for cup in all_cups(dice[0]).dice
-    }
-    bid = max(mixes[state.cups[0]], key=mixes[state.cups[0]].get)
-    expected = Counter()
-    for roll in product(range(1, 7), repeat=dice[0]):
-        expected[tuple(sorted(roll))] += mixes[tuple(sorted(roll))].get(bid, 0)
-    found = Evaluation(state.play(bid).view(1)).belief.cups(0)
-    assert found == pytest.approx({c: n / expected.total() for c, n in expected.items()}, abs=1e-4)
+def test_the_belief_is_bayes_rule_under_the_model_that_plays_the_round_out():
+    state = State.new(3, dice=3, rules="perudo").deal([[4] * 3] * 3)
+    opening, expected = state.view(0), Counter()
+    menu = {move_for(opening, NotedPosition.of(opening), n): n for n in range(4, CHOICES, 3)}
+    for roll in product(FACES, repeat=3):
+        view = replace(opening, cup=tuple(sorted(roll)))
+        expected[view.cup] += PRIORS["unknown"] @ WAYS @ menu_chances(view)[:, menu[Bid(3, 5)]]
+    found = Evaluation(state.play(Bid(3, 5)).view(1)).belief.cups(0)
+    assert found == pytest.approx({cup: n / expected.total() for cup, n in expected.items()})
+
+
+@pytest.mark.parametrize(
+    ("rules", "move"), [("michigan", Bid(3, 5, (5,))), ("michigan", Pass()), ("dudo", Bid(3, 5))]
+)
+def test_a_play_out_agrees_with_the_same_players_on_the_readable_engine(rules, move):
+    state = State.new(3, dice=2, rules=rules).deal([(1, 1), (3, 5), (1, 1)]).play(Bid(2, 4))
+    evaluation, rng, found = Evaluation(state.view(1)), Random(1), []
+    for _ in range(600):
+        kinds, cups = {}, list(state.cups)
+        for seat in 0, 2:
+            joint = evaluation.belief.joint(seat)
+            (drawn,) = rng.choices(range(joint.size), joint.ravel().tolist())
+            kinds[seat], cups[seat] = drawn // joint.shape[1], all_cups(2).dice[drawn % 21]
+        now, made = replace(state, cups=tuple(cups)), [move]
+        while True:
+            now = now.play(made[-1], rng.choices(FACES, k=len(getattr(made[-1], "push", ()))))
+            if now.turn is None:
+                break
+            by_way = menu_chances(view := now.view(now.turn))
+            chances = by_way[-1] ** 2 if now.turn == 1 else WAYS[kinds[now.turn]] @ by_way
+            (choice,) = rng.choices(range(CHOICES), chances.tolist())
+            made.append(move_for(view, NotedPosition.of(view), choice))
+        win = Evaluation(now.view(1)).waiting()
+        found.append((win, now.dice[1] < 2, now.dice[1] - 2, made[1] == Challenge(1)))
+    outcome = evaluation.outcome(move)
+    said = outcome.win, outcome.lose, outcome.dice, outcome.challenged
+    assert (np.abs(np.mean(found, 0) - said) < 4 * np.std(found, 0) / len(found) ** 0.5).all()
+
+
+@settings(max_examples=150)
+@given(starts(), mixtures(), st.sampled_from(FACES), st.data())
+def test_an_opening_above_the_expected_count_is_likelier_true_from_an_honest_player(
+    dice, rules, face, data
+):
+    state = State.new(len(dice), dice=dice, rules=rules)
+    state = state.deal(
+        [data.draw(st.lists(st.sampled_from(FACES), min_size=n, max_size=n)) for n in dice]
+    )
+    expected = sum(dice) / (3 if state.wild and face != 1 else 6)
+    bid = Bid(data.draw(st.integers(int(expected) + 1, sum(dice))), face)
+    assume(bid in state.legal.bids)
+    view = state.play(bid).view(1)
+    assume(0 < view.odds(bid).true < 1)
+    honest, bluffer = (
+        Evaluation(view, opponents=k).belief.chance(bid) for k in ("honest", "bluffer")
+    )
+    assert honest > bluffer
+
+
+@pytest.mark.parametrize(
+    ("agent", "manner"),
+    [
+        (OddsAgent, "strict"),
+        (ExpectationAgent, "stubborn"),
+        (RandomAgent, "wild"),
+        (ChampionAgent, None),
+    ],
+)
+def test_showdowns_tell_the_kinds_apart(agent, manner):
+    agents, kinds = [ChampionAgent(), agent(), ChampionAgent()], []
+    for seed in range(4):
+        states = play_game(agents, rules="liars-dice", seed=seed).states()
+        view = [state for state in states if all(state.dice) and state.turn is not None][-1].view(0)
+        kinds.append(Evaluation(view).belief.joint(1).sum(1))
+    own = CHAMPION if manner is None else 3 * [*MANNERS].index(manner)
+    assert np.mean(kinds, 0)[own : own + 3].sum() > 0.6 > 2 * PRIORS["unknown"][own : own + 3].sum()
+    named = Evaluation(view, opponents="champion").belief
+    assert named.joint(1)[CHAMPION].sum() == pytest.approx(1)
 
 
 def test_a_move_that_the_champion_never_makes_still_speaks_and_a_push_wipes_it_out():
     state = State.new().deal([(1, 5, 5, 5, 6), (2, 2, 3, 4, 4)]).play(Bid(7, 5))
-    belief = Evaluation(state.view(1)).belief
+    belief = Evaluation(state.view(1), opponents="champion").belief
     assert min(belief.cups(0).values()) > 0
-    assert belief.expected(0)[5] > 1.5
-    trusting = Evaluation(state.view(1), trusting=True).belief
-    assert trusting.chance(Bid(3, 5)) > belief.chance(Bid(3, 5))
+    assert belief.expected(0)[5] > 1.5 * 5 / 6
     pushed = state.play(Bid(7, 6)).play(Bid(8, 5, (5, 5)), (2, 3, 3))
     fresh = Evaluation(pushed.view(1)).belief.expected(0)
     assert fresh == pytest.approx(dict.fromkeys(range(1, 7), 0.5))
@@ -94,25 +159,39 @@ def test_a_call_is_worth_the_mean_of_what_the_engine_makes_of_each_deal(seats, d
             assert evaluation.win_after(call) == pytest.approx(expected, abs=1e-5)
 
 
-def test_with_no_allowance_a_solved_round_gives_the_solutions_own_chances(no_allowance):
-    state = State.new(dice=(2, 1), most=5).deal([[3, 5], [4]])
+@pytest.mark.parametrize("rules", ["michigan", "liars-dice", "dudo"])
+def test_against_a_perfect_player_a_solved_round_has_the_solutions_own_chances(rules):
+    state = State.new(dice=(2, 1), rules=rules, most=5).deal([[3, 5], [4]])
     for _ in range(2):
         view = state.view(state.turn)
-        advice, evaluation = endgame_advice(view), Evaluation(view)
+        advice, evaluation = endgame_advice(view), Evaluation(view, opponents="perfect")
         found = {move: evaluation.win_after(move) for move in view.legal_moves()}
-        assert found == pytest.approx(advice.chances, abs=1e-5)
+        assert found == pytest.approx(advice.chances, abs=1e-4)
         plain = [move for move in found if isinstance(move, Bid) and not move.push]
         state = state.play(max(plain, key=advice.probabilities.get))
 
 
-def test_a_sample_of_deals_comes_near_the_mean_over_all(monkeypatch):
-    state = State.new(3, dice=3).deal([[2, 5, 5], [1, 3, 6], [4, 4, 6]]).play(Bid(2, 5))
-    view, moves = state.view(1), [Bid(3, 5), Bid(2, 6), Bid(3, 6, (1, 6)), Pass()]
-    sampled = [Evaluation(view).win_after(move) for move in moves]
-    monkeypatch.setattr(_evaluation, "_DEALS", 8000)
-    orders = [np.random.default_rng(seat).permutation(8000) for seat in range(2)]
-    monkeypatch.setattr(_evaluation, "_SPREAD", orders)
-    assert sampled == pytest.approx([Evaluation(view).win_after(m) for m in moves], abs=0.005)
+def test_with_one_die_each_to_lose_the_die_is_to_lose_the_game():
+    view = State.new(dice=1, rules="perudo").deal([[3], [5]]).play(Bid(1, 2)).view(1)
+    for kind, move in product(OPPONENTS, view.legal_moves()):
+        outcome = Evaluation(view, opponents=kind).outcome(move)
+        assert (outcome.lose, -outcome.dice) == pytest.approx([1 - outcome.win] * 2, abs=1e-4)
+
+
+def test_opponents_are_named_for_all_or_each_in_order_of_play():
+    view = State.new(3).view(1)
+    assert kinds_by_seat(" Honest ", view) == ("honest", "unknown", "honest")
+    for each in "perfect, BLUFFER", ["perfect", "bluffer"], {2: "perfect", 0: "bluffer"}:
+        assert kinds_by_seat(each, view) == ("bluffer", "unknown", "perfect")
+    refusals = (
+        ("honets", "Did you mean 'honest'"),
+        ("honest " * 3, "not 3 kinds"),
+        ({3: ""}, "0 to 2"),
+    )
+    for named, cause in refusals:
+        with pytest.raises(InputError, match=cause):
+            kinds_by_seat(named, view)
+    assert tuple(PRIORS) == OPPONENTS
 
 
 @settings(max_examples=10)
@@ -126,21 +205,3 @@ def test_the_critic_is_shown_whether_the_bid_is_true_and_exact(seats, dice, rule
             found = sum(die == state.bid.face or (die == 1 and state.wild) for die in dice)
             true, exact, *_ = reveal(row_of(game)).table[0]
             assert (true, exact) == (found >= state.bid.count, found == state.bid.count)
-
-
-@pytest.mark.parametrize("step", ["champions_belief", "round_value"])
-def test_the_networks_run_on_one_thread_and_then_the_callers_number_returns(monkeypatch, step):
-    def threads():
-        return [pool["num_threads"] for pool in blas.info()]
-
-    def watched(*arguments):
-        seen.append(min(threads()))
-        return work(*arguments)
-
-    blas, seen = ThreadpoolController().select(user_api="blas"), []
-    work = getattr(_evaluation, step)
-    monkeypatch.setattr(_evaluation, step, watched)
-    with blas.limit(limits=2):
-        before = threads()
-        Evaluation(State.new().deal([[2] * 5] * 2).view(0)).win_after(Bid(2, 2))
-        assert (seen, threads()) == ([1], before)

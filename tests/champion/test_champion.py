@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -67,7 +68,8 @@ def test_it_plays_the_last_dice_from_the_solution(champion):
 def test_in_a_solved_round_the_two_seats_chances_add_up(champion, dice):
     table = replace(State.new(), dice=dice)
     deals = [table.deal([cup, [die]]) for *cup, die in product(range(1, 7), repeat=sum(dice))]
-    means = [np.mean([champion.assess(deal.view(seat)).win for deal in deals]) for seat in (0, 1)]
+    assess = partial(ChampionAgent(daring=0).assess, opponents="perfect")
+    means = [np.mean([assess(deal.view(seat)).win for deal in deals]) for seat in (0, 1)]
     assert means == pytest.approx([champion.assess(table.view(seat)).win for seat in (0, 1)])
     assert sum(means) == pytest.approx(1)
 
@@ -142,7 +144,7 @@ def test_weights_of_format_1_play_by_their_network(tmp_path):
 
 def test_all_that_it_ships_is_under_20_mb_and_holds_no_pickle():
     files = list(SHIPPED.parent.parent.rglob("*.npz"))
-    assert len(files) == 2
+    assert len(files) == 3
     assert sum(file.stat().st_size for file in files) < 20e6
     for file in files:
         with np.load(file, allow_pickle=False) as archive:

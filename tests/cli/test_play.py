@@ -132,7 +132,7 @@ def test_it_works_without_colour_or_unicode(shell):
 def test_piglet_shows_the_flip_that_busts_and_refuses_a_hold_on_nothing(play):
     out = play("hold\nhint\n" + "flip\n" * 200, "piglet", "--goal", 2, "--seed", 1).stdout
     assert "nobody holds on a turn total of 0" in out
-    assert f"flip  {4 / 7:.1%}" in out
+    assert f"win the game flip {4 / 7:.1%}" in " ".join(out.split())
     assert "tails: bust" in out
     assert " the game." in out
 
@@ -158,7 +158,9 @@ def test_help_and_the_first_prompt_load_nothing_heavy(shell, arguments):
 
 def test_a_hint_judges_a_move_without_playing_it(play):
     out = play("hint 10 1\nhint 99 6\nquit\n", "--against", "odds", "--seed", 1).stdout
-    assert ("bid ten ones, ~" in out, "blunder" in out, "count runs from" in out) == (True,) * 3
+    assert ("bid ten ones (lose a die ~" in out, "blunder" in out, "count runs from" in out) == (
+        True,
+    ) * 3
     assert "You bid" not in out
 
 

@@ -1,14 +1,28 @@
 import json
 from dataclasses import replace
 from fractions import Fraction
+from random import Random
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from dicewise import IllegalMoveError, coach, load_agent, pig
-from dicewise.agents import play_game
-from dicewise.michigan import Bid, Challenge, Game, Pass, Round, State, Step, write_records
-from tests.mixtures import mixtures
+from dicewise.agents import ChampionAgent, play_game
+from dicewise.champion import OPPONENTS
+from dicewise.equilibrium import endgame_advice
+from dicewise.michigan import (
+    Bid,
+    Challenge,
+    Forfeit,
+    Game,
+    Pass,
+    Round,
+    SeededDice,
+    State,
+    Step,
+    write_records,
+)
+from tests.mixtures import mixtures, starts
 
 CUPS = (1, 2, 4, 4, 6), (3, 3, 4, 5, 5)
 
@@ -28,18 +42,114 @@ def test_a_hint_ranks_legal_moves_and_gives_the_exact_odds():
     assert "Ann's moves suggest fives" in str(hint)
 
 
-@settings(max_examples=6)
-@given(st.integers(2, 3), mixtures(), st.integers(0, 10**6))
-def test_a_listed_move_is_never_marked_down_and_one_that_beats_it_is_explained(seats, rules, seed):
-    agents = [load_agent(name) for name in ("odds", "reader", "random")[:seats]]
-    record = play_game(agents, dice=2, rules=rules, seed=seed)
-    for view in (state.view(state.turn) for state in record.states() if state.turn is not None):
-        hint = coach.hint(view)
-        grades = [coach.judge(view, option.move).grade for option in hint.options]
-        assert grades[0] in ("best", "forced")
-        assert set(grades[1:]) <= {"best", "good"}
-        for played in (coach.judge(view, move).played for move in view.legal_moves()[:8]):
-            assert (played.win > hint.win) == ("count as equal" in played.reason)
+@st.composite
+def turns(draw, **options):
+    """At any size of table, and mostly reached by poor play."""
+    dice, rng = draw(starts()), Random(draw(st.integers(0, 10**6)))
+    rules = replace(draw(mixtures()), **options)
+    agents = [load_agent(rng.choice(["random", "random", "odds", "expectation"])) for _ in dice]
+    states = play_game(agents, dice=dice, rules=rules, seed=rng.getrandbits(32)).states()
+    state = rng.choice([state for state in states if state.turn is not None])
+    return state.view(state.turn), rng.choice(["unknown", *OPPONENTS]), rng
+
+
+@settings(max_examples=60)
+@given(turns())
+def test_no_move_has_a_figure_above_the_recommended_ones_beyond_the_noise(turn):
+    view, kind, rng = turn
+    hint, moves = coach.hint(view, opponents=kind), view.legal_moves()
+    best, listed = hint.options[0], hint.options + hint.others
+    assert (best.win, best.grade) == (max(choice.win for choice in listed), "best")
+    assert hint.noise <= 0.05 * best.stake
+    assert set(view.legal.calls) <= {choice.move for choice in listed}
+    assert not any(option.is_slip for option in hint.options)
+    for move in moves[:6] + rng.sample(moves, min(len(moves), 6)):
+        played = coach.judge(view, move, opponents=kind).played
+        assert played.win <= best.win + hint.noise
+        assert (played.grade == "best") == (played.win >= best.win - hint.noise)
+
+
+@settings(max_examples=60)
+@given(turns(penalty="one"))
+def test_a_move_that_must_lose_a_die_is_never_recommended_where_another_would_save_it(turn):
+    view, kind, _ = turn
+    hint = coach.hint(view, opponents=kind)
+    safest = min(choice.lose for choice in hint.options + hint.others)
+    assert [o.text for o in hint.options if o.lose > 0.95 and safest < 0.7] == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "told", "bad"),
+    [
+        ("perudo", {"cup": "5", "dice": [1, 1], "moves": "2x5"}, "2x6"),
+        ("perudo", {"cup": "44556", "dice": [5, 1, 5], "moves": "1x2, 2x4"}, "dudo"),
+        ("dudo", {"cup": "6", "dice": [1, 1], "moves": "1x1"}, "2x2"),
+    ],
+)
+def test_a_move_that_ones_own_dice_doom_is_marked_down(rules, told, bad):
+    judged = coach.judge(coach.read_position(rules, **told), bad)
+    assert judged.played.is_slip
+    assert judged.played.lose > judged.best.lose + 0.15
+
+
+def test_a_position_gets_the_same_figures_whatever_is_asked_first_and_from_the_champion():
+    view, move = State.new(3).deal([*CUPS, CUPS[0]]).play(Bid(4, 5)).view(1), Bid(7, 2, (3,))
+    hint, judged = coach.hint(view), coach.judge(view, move)
+    coach._michigan._analysis.cache_clear()
+    assert (coach.judge(view, move), coach.hint(view)) == (judged, hint)
+    champion, best = ChampionAgent(), hint.options[0]
+    assert (champion.win_after(view, move), load_agent("coach").act(view)) == (
+        judged.played.win,
+        best.move,
+    )
+    for option in champion.assess(view).options:
+        assert option.win == coach.judge(view, option.move).played.win
+
+
+def test_a_reason_sets_a_move_beside_its_nearest_rival_or_the_best():
+    position = coach.read_position("perudo", cup="23346", dice=[5, 5, 5], moves="3x5, 4x5")
+    hint = coach.hint(position)
+    best, second = sorted(hint.options + hint.others, key=lambda choice: -choice.win)[:2]
+    assert f"If you {second.text}" in best.reason
+    bluff = coach.judge(position, "7x5").played
+    assert bluff.reason.startswith("This is a bluff: it is true only ~")
+    assert f"calls dudo on it ~{bluff.challenged:.0%} of the time" in bluff.reason
+    assert f"you lose a die ~{bluff.lose:.0%} of the time. If you {best.text}" in bluff.reason
+    assert f"you lose one ~{best.lose:.0%} of the time" in bluff.reason
+    assert f"(lose a die ~{bluff.lose:.0%}, win the game ~" in str(coach.judge(position, "7x5"))
+
+
+def test_a_seat_with_the_champions_name_is_the_champion_unless_it_is_named_otherwise():
+    view = State.new(3).deal([*CUPS, CUPS[0]]).play(Bid(4, 5)).view(1)
+    names = ["champion 2", "You", "Cy"]
+    assert coach.hint(view, names) == coach.hint(view, names, opponents=["unknown", "champion"])
+    assert coach.hint(view, names).bid != coach.hint(view, names, opponents="unknown").bid
+
+
+def test_a_bid_that_the_solution_never_makes_leaves_the_belief_and_the_coach_says_so():
+    opening = State.new(dice=1, rules="perudo").deal([[2], [5]])
+    plays = [endgame_advice(replace(opening.view(0), cup=(n,))).probabilities for n in range(1, 7)]
+    never = next(b for b in opening.legal.bids[::-1] if not any(play[b] for play in plays))
+    hint = coach.hint(view := opening.play(never).view(1), opponents="perfect")
+    assert hint.reads[0].expected == pytest.approx([1 / 6] * 6)
+    assert "The solution would never bid" in hint.reads[0].text
+    for choice in hint.options + hint.others:
+        assert choice.exact
+        assert choice.probability == endgame_advice(view).probabilities[choice.move]
+
+
+def test_a_review_stops_at_a_resignation_and_may_start_after_some_moves():
+    game = Game(["Ann", "Bo", "Cy"], first=0, source=SeededDice(1))
+    for move in Bid(2, 4), Bid(3, 4), Bid(4, 4), Bid(5, 4), Bid(6, 4), Bid(7, 4):
+        game.play(move)
+    assert coach.review(game.record, 0).summary.count("where the record stops") == 1
+    for _ in range(5):
+        game.play(Forfeit("resigned"))
+    review = coach.review(game.record, 0)
+    assert (review.ending, review.curve[-1].move, review.end > 0.1) == ("resignation", 6, True)
+    later = coach.review(game.record, 0, after=2)
+    assert (later.moves, later.curve) == (review.moves[1:], review.curve[2:])
+    assert later.start == review.curve[2].win
 
 
 @pytest.mark.parametrize(
@@ -59,7 +169,7 @@ def test_the_reason_and_the_worth_of_a_challenge_come_from_one_belief():
     )
     assert judged.played.win == pytest.approx(hint.bid.read * lost + (1 - hint.bid.read) * won)
     assert f"needs 3 of the 5 dice that you cannot see: {51 / 243:.1%} by" in judged.played.reason
-    assert f"the call wins ~{1 - hint.bid.read:.0%}" in judged.played.reason
+    assert f"you lose a die ~{hint.bid.read:.0%}" in judged.played.reason
 
 
 def test_a_review_shows_everyones_bluffs_and_whether_they_worked():
@@ -82,6 +192,13 @@ def test_a_move_is_graded_on_what_the_player_knew_and_the_rest_is_luck():
     assert lucky.moves == unlucky.moves
     assert lucky.luck - unlucky.luck == pytest.approx(lucky.end - unlucky.end)
     assert lucky.end > 0.5 > unlucky.end
+
+
+def test_the_luck_of_the_deal_is_nothing_on_average():
+    start = Game(["Ann", "Bo"], dice=(1, 3), rules="liars-dice", first=0).record
+    deals = [replace(start, rounds=(Round(((face,), (2, 3, 4)), ()),)) for face in range(1, 7)]
+    lucks = [coach.review(deal, 0).luck for deal in deals]
+    assert abs(sum(lucks) / 6) < 0.01 < (lucks[5] - lucks[0]) / 4
 
 
 @pytest.mark.parametrize("seat", range(3))

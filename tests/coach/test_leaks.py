@@ -7,18 +7,11 @@ from dataclasses import replace
 import pytest
 
 from dicewise import coach, pig
-from dicewise.agents import ChampionAgent, ReaderAgent, play_game
-from dicewise.michigan import Bid, Challenge, Exact, write_records
+from dicewise.agents import ReaderAgent, play_game
+from dicewise.michigan import Bid, Challenge, Exact, Pass, write_records
 
 
-class Suspicious(ChampionAgent):
-    def act(self, view):
-        if view.bid and view.odds(view.bid).true < 0.9 and self.rng.random() < 0.6:
-            return Challenge(view.challengeable[0].seat)
-        return super().act(view)
-
-
-class Trusting(ChampionAgent):
+class Trusting(coach.CoachAgent):
     def act(self, view):
         move = super().act(view)
         bids = view.legal.bids
@@ -29,20 +22,14 @@ class Trusting(ChampionAgent):
         )
 
 
-class Wasteful(ChampionAgent):
+class Wasteful(coach.CoachAgent):
     def act(self, view):
         return Exact() if view.legal.can_exact else super().act(view)
 
 
-class Honest(ChampionAgent):
+class Sceptic(coach.CoachAgent):
     def act(self, view):
-        move = super().act(view)
-        if not view.is_bluff(move):
-            return move
-        safe = [bid for bid in view.legal.bids if not view.is_bluff(bid)]
-        if safe or not view.history:
-            return max(safe or view.legal.bids, key=lambda bid: view.odds(bid).true)
-        return Challenge(view.challengeable[0].seat)
+        return Challenge(view.challengeable[0].seat) if view.history else super().act(view)
 
 
 def games(agent, count, **table):
@@ -57,26 +44,27 @@ def report(records):
 
 
 @pytest.mark.parametrize(
-    ("agent", "count", "habit"),
+    ("agent", "count", "habit", "played", "best"),
     [
-        (Suspicious, 15, "challenging too soon"),
-        (Trusting, 15, "challenging too late"),
-        (Wasteful, 15, "wasting the exact"),
-        (Honest, 30, "bluffing too seldom"),
+        (Sceptic, 6, "challenging too soon", Challenge, Bid),
+        (Trusting, 25, "challenging too late", Bid, Challenge),
+        (Wasteful, 10, "wasting the exact", Exact, Bid | Challenge | Pass),
     ],
 )
-def test_a_planted_habit_is_named_first(agent, count, habit):
-    first = report(games(agent, count, dice=3)).leaks[0]
-    assert (first.name, first.cost > 0) == (habit, True)
+def test_a_planted_habit_is_named_first_with_examples_that_fit(agent, count, habit, played, best):
+    found = report(games(agent, count, dice=3, rules="liars-dice"))
+    first = found.leaks[0]
+    assert (first.name, first.cost > 0, found.too_few) == (habit, True, False)
     for _, move in first.positions:
-        assert coach.judge(move.position, move.judgement.played.move).played.is_slip
+        assert move.judgement.played.is_slip
+        assert isinstance(move.judgement.played.move, played)
+        assert isinstance(move.judgement.best.move, best)
 
 
-def test_the_champion_has_no_leak_and_a_few_games_tell_nothing():
-    played = games(ChampionAgent, 20, dice=3)
-    found = report(played)
-    assert (found.leaks, found.too_few, found.accuracy > 0.75) == ((), False, True)
-    few = report(games(Wasteful, 4, dice=3))
+def test_the_coach_has_no_leak_and_one_game_tells_nothing():
+    found = report(games(coach.CoachAgent, 8, dice=3, rules="liars-dice"))
+    assert (found.leaks, found.too_few, found.accuracy) == ((), False, 1)
+    few = report(games(Sceptic, 1, dice=3))
     assert (few.leaks, few.summary.startswith("Too few games to tell")) == ((), True)
 
 
@@ -92,12 +80,12 @@ def test_holding_too_soon_is_found_in_pig():
 
 
 def test_the_commands_follow_one_player_through_a_file(cli, tmp_path, monkeypatch):
-    own = games(Wasteful, 14, dice=2)
+    own = games(Wasteful, 4, dice=2)
     other = replace(own[0], players=("Bo", "Cy"))
     write_records(path := tmp_path / "games.jsonl", [*own, other])
-    assert cli("review", path, "--seat", "ann").stdout.startswith("Game 14,")
+    assert cli("review", path, "--seat", "ann").stdout.startswith("Game 4,")
     found = json.loads(cli("review", path, "--seat", "Ann", "--all", "--json").stdout)
-    assert [game["game"] for game in found["games"]] == list(range(1, 15))
+    assert [game["game"] for game in found["games"]] == list(range(1, 5))
     assert found["loss"] == report(own).loss
     assert "Choose Ann, Bo or Cy" in cli("review", path, "--seat", "Di", "--all").stderr
 

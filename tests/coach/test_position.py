@@ -79,6 +79,7 @@ def test_any_text_is_a_round_or_is_refused(moves):
         (["--cup", 4417], "faces from 1 to 6"),
         (["--dice", 0], "leave out the rest"),
         (["--move", "13 6"], "There are 12 dice in play"),
+        (["--opponents", "liar"], "Choose unknown, honest, bluffer, champion or perfect"),
         (["pig"], "use dicewise advise"),
     ],
 )
@@ -101,4 +102,7 @@ def test_the_command_gives_the_librarys_hint_and_says_what_it_assumed(cli):
     told = cli("hint", *asked, "--move", "liar", "--exacts-spent", "you").stdout
     two_of_seven = 1 - Fraction(2, 3) ** 7 - 7 * Fraction(1, 3) * Fraction(2, 3) ** 6
     assert f"needs 2 of the 7 dice that you cannot see: {float(two_of_seven):.1%} by the" in told
-    assert ("If they never bluff" in told, "call exact" in told) == (True, False)
+    assert ("lose a die  win the game" in told, "call exact" in told) == (True, False)
+    for each in ["honest", "bluffer"], ["honest,bluffer"], ["honest", "--opponents", "bluffer"]:
+        told = cli("hint", *asked, "--opponents", *each).stdout
+        assert "Player 2 is honest; Player 3 is given to bluffing" in " ".join(told.split())

@@ -14,6 +14,7 @@ from contextlib import ExitStack, closing, contextmanager
 import httpx
 import pytest
 
+from dicewise import coach
 from dicewise.michigan import SecureDice
 from dicewise.web._limits import Limits
 from dicewise.web._lobby import Lobby
@@ -127,6 +128,12 @@ def running(db, *, agents=(), public_url=None, **limits):
         finally:
             server.should_exit = True
             thread.join(PATIENCE)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _compiled_coach():
+    """Compiling its kernels may take longer than `PATIENCE`."""
+    coach.hint(coach.read_position(cup="123", dice=[3, 3], moves="2x3"))
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,9 @@ from math import comb
 
 import pytest
 
+from dicewise.web._guide import script
+from dicewise.web._seats import Setup
+
 
 def test_the_coach_is_on_against_agents_and_off_among_people_unless_asked_for(site):
     (alone,) = site.table("human", "odds")
@@ -40,6 +43,36 @@ def test_trying_the_same_move_again_gets_the_reviews_grade(site, options):
     for path in "/review/0/1", "/review/99/1", "/review/1/9999", "/review/1/-1":
         assert player.ask("GET", path).status_code == 422
     assert player.view() == before
+
+
+def test_the_champions_seat_is_known_and_a_name_does_not_make_one(site):
+    (player,) = site.table("human", "champion", "odds")
+    player.turn()
+    assumed = player.ask("GET", "/hint").json()["assumed"]
+    assert assumed == ["Champion is the champion", "Odds is of no known kind"]
+    assert player.ask("GET", "/hint?opponents=honest").json()["assumed"] == [
+        "each opponent is honest"
+    ]
+    named, other = site.table("human", "human", name="Champion", coach=True)
+    if named.view()["legal"]:
+        named.move({"bid": [1, 2]})
+    assert other.ask("GET", "/hint").json()["assumed"] == ["Champion is of no known kind"]
+
+
+@pytest.mark.parametrize(("game", "own"), [("perudo", {"bid": [9, 6]}), ("piglet", {"roll": True})])
+def test_a_review_grades_no_scripted_move_and_ends_at_a_resignation(site, game, own):
+    created = site.post("/api/guided-games", json={"game": game}).json()
+    learner = site.player(created["id"], created["tokens"]["0"])
+    lessons = script(Setup(game=game, dice=5, goal=None, coach=True, pace=0, guided=True)).lessons
+    for move in *[lesson.move for lesson in lessons if lesson.move][:4], own:
+        learner.turn()
+        assert learner.move(move).status_code == 200
+    learner.ask("POST", "/resign")
+    site.play_out([learner])
+    review = learner.ask("GET", "/review").json()
+    assert [move["played"]["move"] for move in review["moves"]] == [own]
+    assert (review["ending"], "at the resignation" in review["summary"]) == ("resignation", True)
+    assert learner.ask("GET", "/review/progress").json() == {"done": None}
 
 
 def test_the_explorer_gives_the_values_of_piglet_to_2(site):

@@ -21,6 +21,7 @@ ASKED = {"cup": "44166", "dice": [5, 4, 3], "moves": "2x3, 5x4"}
         ({"dice": [5] * 11}, "players"),
         ({"move": {"bid": [2, 2]}}, "bid at least"),
         ({"move": {}}, "move"),
+        ({"opponents": "sly"}, "no kind of opponent"),
     ],
 )
 def test_a_position_that_cannot_be_gets_its_reason(site, change, cause):
@@ -55,8 +56,12 @@ def test_a_position_is_tapped_in_on_a_phone_and_its_link_opens_it(visitor, site)
     button(page, "That bid pushed").tap()
     button(page, "They pushed a 4").tap()
     expect(coach).to_contain_text("Player 3 bids five fours, pushes 4")
-    expect(coach).to_contain_text("If they never bluff")
-    assert page.url.endswith("?game=michigan&cup=4416&dice=4,5,5&moves=2x3,+5x4+push+4")
+    expect(coach).to_contain_text("Lose a die")
+    coach.get_by_label("Your opponents").select_option("honest")
+    expect(coach).to_contain_text("each opponent is honest")
+    assert page.url.endswith(
+        "?game=michigan&cup=4416&dice=4,5,5&moves=2x3,+5x4+push+4&opponents=honest"
+    )
     assert fits_a_phone(page)
 
     again = visitor(page.url)

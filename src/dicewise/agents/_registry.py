@@ -42,6 +42,7 @@ BUILT_IN = {
         "champion:ChampionAgent", "Taught itself by playing. Bluffs when it pays.",
         spec="champion:ChampionSpec", suffix=".npz",
     ),
+    "coach": BuiltIn("coach:CoachAgent", "Sizes you up, and plays each round out in its head."),
     "soar": BuiltIn(
         "soar:SoarAgent", "Thinks in rules, in the Soar architecture.",
         spec="soar:SoarSpec", suffix=".soar", kernel="soar_sml",

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from textwrap import indent
+from typing import TYPE_CHECKING
 
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
 from dicewise._support.tables import text_table
 from dicewise.agents import BaseAgent
-from dicewise.champion._evaluation import Evaluation
+from dicewise.champion._kinds import Opponents
 from dicewise.champion._policy import move_chances
 from dicewise.champion._weights import load_weights
 from dicewise.equilibrium import endgame_advice
 from dicewise.michigan import Move, View
+
+if TYPE_CHECKING:
+    from dicewise.champion._evaluation import Evaluation
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +52,7 @@ class ChampionAgent(BaseAgent):
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
     punishing simple players. More of it beats them more often, and is easier to exploit.
     By default it dares little, unless the opponent is seldom seen to bluff.
-    Its chances of winning are estimates, which suppose that everyone plays on as it would
-    at daring 0.
+    Its chances of winning are the coach's estimates, and take `opponents` as its hints do.
     """
 
     def __init__(
@@ -71,9 +74,9 @@ class ChampionAgent(BaseAgent):
         moves = self._mix(view)
         return self.rng.choices(list(moves), list(moves.values()))[0]
 
-    def assess(self, view: View) -> Assessment:
+    def assess(self, view: View, *, opponents: Opponents = "unknown") -> Assessment:
         """Weigh any view: on turn or off, between rounds, or at the end. It draws no dice."""
-        evaluation = Evaluation(view, self.weights, endgames=self.endgames)
+        evaluation = self._evaluation(view, opponents)
         if view.turn != view.seat:
             return Assessment(evaluation.waiting())
         solved = self.endgames and endgame_advice(view) is not None
@@ -84,9 +87,14 @@ class ChampionAgent(BaseAgent):
         options.sort(key=lambda option: -option.probability)
         return Assessment(sum(o.probability * o.win for o in options), tuple(options))
 
-    def win_after(self, view: View, move: Move) -> float:
+    def win_after(self, view: View, move: Move, *, opponents: Opponents = "unknown") -> float:
         """The estimated chance of winning after any legal move, before any dice are shown."""
-        return Evaluation(view, self.weights, endgames=self.endgames).win_after(move)
+        return self._evaluation(view, opponents).win_after(move)
+
+    def _evaluation(self, view: View, opponents: Opponents) -> "Evaluation":
+        from dicewise.champion._evaluation import Evaluation  # It loads Numba, and play does not.
+
+        return Evaluation(view, self.weights, endgames=self.endgames, opponents=opponents)
 
     def _mix(self, view: View) -> dict[Move, float]:
         if view.turn != view.seat:

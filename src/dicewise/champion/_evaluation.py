@@ -1,58 +1,38 @@
-"""A seat's chance of winning after any move, given a belief about the other cups.
+"""Every move's worth from one view, and the best move: the one with the highest figure.
 
-A call's is calculated, from the chance of each way that it can end. A bid's or a pass's is the
-critic's, averaged over the cups. In a solved round, the solution stands in for the critic.
+The moves run a race. All are played out on a few deals. Those that are clearly behind drop out,
+and the rest get twice the deals, until the gaps between them are known to within the noise.
 """
 
-from collections import defaultdict
-from dataclasses import replace
-from functools import cached_property, partial, reduce
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
-from dicewise._support.errors import InputError
-from dicewise.agents import CupBelief
-from dicewise.champion._belief import champions_belief, trusting_belief
-from dicewise.champion._notes import position_with_notes
-from dicewise.champion._policy import move_chances
+from dicewise.champion._kinds import Opponents, kinds_by_seat
 from dicewise.champion._weights import Weights, load_weights
-from dicewise.champion.network._critic import equity, round_value
-from dicewise.champion.network._features import SEAT_FEATURES, sight_from, size_up
-from dicewise.champion.network._notes import NotedPosition
-from dicewise.champion.network._reveal import reveal
-from dicewise.equilibrium import endgame_chance, endgame_worth
-from dicewise.michigan import (
-    MAX_PLAYERS,
-    Bid,
-    Challenge,
-    Exact,
-    Floats,
-    Forfeit,
-    Move,
-    View,
-    all_cups,
-)
-from dicewise.michigan.batch import position as rules
-from dicewise.michigan.batch.position import DIFFERENCE, row_of, take, tally_of
+from dicewise.champion.network import FULL_PUSH, SMALL_PUSH, NotedPosition, push_for
+from dicewise.champion.opponents import MOST_DEALS, OpponentBelief, Outcome, PlayOuts, ends_of
+from dicewise.equilibrium import endgame_advice
+from dicewise.michigan import Bid, Floats, Forfeit, Move, View, at_least
+from dicewise.michigan.batch.position import faces_of
 
-_DEALS = 256
-"""Against two or more opponents, the average is over so many deals. Against one, it is exact."""
-_SPREAD = np.array([np.random.default_rng(seat).permutation(_DEALS) for seat in range(MAX_PLAYERS)])
-"""Each seat's cups are spread evenly over its belief, in an order of its own."""
+NOISE = 0.05
+"""As a share of the stake: a gap between two figures is known to within this, 19 times in 20."""
 
-# The matrices are small, and on a busy machine threads that wait for each other take many times
-# longer than one alone.
-_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
+_FIRST_DEALS, _SCREENING_DEALS, _FEWEST_DEALS = 32, 128, 512
+_BATCHES = 32
+_BEHIND = 2.5
+"""A move drops out when it is so many standard errors behind the leader."""
+_LEAST_SPREAD = 0.1
+"""In stakes. A few deals may have missed something rare, and then look surer than they are."""
+_PLAY_OUTS_A_HEAT, _FINALISTS = 4096, 4
+_FEW_MOVES, _BIDS_WITH_EVERY_PUSH = 40, 4
+_HOPELESS, _CERTAIN = 0.02, 0.995
 
 
 class Evaluation:
-    """The figures for one view. They suppose that everyone plays on as the champion at daring 0.
-
-    With `trusting`, the moves so far are read as if no opponent ever bluffs.
-    """
+    """The figures for one view. They do not depend on the order in which they are asked for."""
 
     def __init__(
         self,
@@ -60,138 +40,152 @@ class Evaluation:
         weights: Weights | None = None,
         *,
         endgames: bool = True,
-        trusting: bool = False,
+        opponents: Opponents = "unknown",
     ) -> None:
-        self.view, self._weights = view, weights or load_weights()
-        self._endgames, self._trusting = endgames, trusting
-        self._game = position_with_notes(view)
-        self._wins: dict[Move, float] = {}
+        self.view, self.kinds = view, kinds_by_seat(opponents, view)
+        self._endgames, self._ends = endgames, ends_of(view, weights or load_weights(), endgames)
+        self._outcomes: dict[Move, Outcome] = {}
 
     @cached_property
-    def belief(self) -> CupBelief:
-        if self._trusting:
-            return trusting_belief(self.view)
-        with _one_thread():
-            return champions_belief(self.view, self._weights, self._endgames)
-
-    @cached_property
-    def mix(self) -> dict[Move, float]:
-        """On turn, how often the champion makes each move at daring 0."""
-        return move_chances(self.view, self._weights, self._endgames, 0)
+    def belief(self) -> OpponentBelief:
+        return OpponentBelief(self.view, self.kinds, self._endgames)
 
     @cached_property
     def stake(self) -> float:
         """What the round is played for: the next seat's losing a die, against this seat's."""
-        chances = []
-        for loser in self.view.seat_after(self.view.seat), self.view.seat:
-            rules.lose_die(game := self._game.copy(), loser)
-            chances.append(self._equity(game)[0])
-        return max(chances[0] - chances[1], chances[0] * (1 - chances[0]) / 20, 1e-9)
+        return self._ends.stake
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether every chance of winning is a solution's."""
+        return self.belief.is_solved and self.kinds[self.belief.opponents[0]] == "perfect"
+
+    @cached_property
+    def noise(self) -> float:
+        """On turn: moves whose chances of winning are this close count as equal."""
+        advice = endgame_advice(self.view) if self.is_exact else None
+        return min(NOISE * self.stake, advice.exploitability if advice else 1.0)
+
+    @cached_property
+    def solution(self) -> dict[Move, float] | None:
+        """On turn in a solved round, how often the equilibrium makes each move."""
+        advice = endgame_advice(self.view) if self._endgames else None
+        return advice.probabilities if advice else None
+
+    @property
+    def ranked(self) -> list[Move]:
+        """On turn, best first: every call, and each bid that finished, with its best push."""
+        return self._race[0]
 
     def waiting(self) -> float:
-        """The chance off turn, between rounds, or at the end."""
-        view = self.view
-        if view.turn is not None and view.dice[view.seat]:
-            solved = self._from_solution(None)
-            return self._from_critic(self._game) if solved is None else solved
-        solved = endgame_chance(view) if self._endgames else None
-        return self._equity(self._game)[0] if solved is None else solved
+        """The chance of winning off turn, between rounds, or at the end."""
+        if self.view.turn is None or not self.view.dice[self.view.seat]:
+            return self._ends.before
+        return min(float(self._play_outs.wins([None], _FEWEST_DEALS // 2).mean()), 1.0)
+
+    def luck(self) -> float:
+        """As a round opens: what the seat's cup adds to its chance. Its mean is zero."""
+        return self._play_outs.luck(2 * _FEWEST_DEALS)
 
     def win_after(self, move: Move) -> float:
-        """The chance after a legal move, before any dice are shown or rolled."""
-        if move not in self._wins:
-            self._wins[move] = self._after(move)
-        return self._wins[move]
-
-    def _after(self, move: Move) -> float:
-        game = self._game.copy()
+        """The chance of winning after a legal move, before any dice are shown or rolled."""
         if isinstance(move, Forfeit) and self.view.turn == self.view.seat:
-            rules.lose_die(game, self.view.seat)
-            return self._equity(game)[0]
-        self.view.check(move)
-        if (solved := self._from_solution(move)) is not None:
-            return solved
-        if isinstance(move, Challenge | Exact):
-            return self._after_call(move)
-        if isinstance(move, Bid):
-            rules.make_bid(game, move.count, move.face, tally_of(move.push))
-        else:
-            rules.make_pass(game)
-        return self._from_critic(game)
+            return self._ends.without_a_die(self.view.seat)
+        return self.outcome(move).win
 
-    def _from_solution(self, move: Move | None) -> float | None:
-        worth = endgame_worth(self.view, move) if self._endgames else None
-        if worth is None:
-            return None
-        return min(float(worth @ self.belief.chances(self.belief.opponents[0])), 1.0)
-
-    def _after_call(self, call: Challenge | Exact) -> float:
-        view, ends = self.view, defaultdict[int, float](float)
-        if isinstance(call, Exact):
-            assert view.bid
-            right = self.belief.chance_exact(view.bid)
-            ends |= {1: right, 0: 1 - right}
-        else:
-            back = [claim.seat for claim in view.challengeable].index(call.seat)
-            claim = view.challengeable[back]
-            if isinstance(claim.move, Bid) and self._game.penalty == DIFFERENCE:
-                for spare, chance in self.belief.surplus(claim.move.plain).items():
-                    ends[min(max(spare, -view.starting_dice), view.starting_dice)] += chance
-            else:
-                true = self.belief.chance(claim)
-                ends |= {1: true, -1: 1 - true}
-        win = 0.0
-        for end, chance in ends.items():
-            game = self._game.copy()
-            if isinstance(call, Exact):
-                rules.settle_exact(game, bool(end))
-            else:
-                rules.settle_challenge(game, back, end)
-            win += chance * self._equity(game)[0]
-        return min(max(win, 0.0), 1.0)
-
-    def _from_critic(self, game: NotedPosition) -> float:
-        if not self._weights.values_moves:
-            raise InputError("These weights cannot value a bid. Train them with some critic steps.")
-        opponents, (tallies, _) = list(self.belief.opponents), self._deals
-        games = take(row_of(game), np.zeros(len(tallies), np.intp))
-        games["cups"][:, opponents] = tallies
-        sight = sight_from(game, self.view.seat)
-        with _one_thread():
-            values = round_value(self._weights.critic, sight, reveal(games))
-        win, stake = self._before_the_deal
-        return float(np.clip(win + stake * values @ self._shares(game.face), 0, 1))
+    def outcome(self, move: Move) -> Outcome:
+        if move not in self._outcomes:
+            self.view.check(move)
+            (best, *_), deals = self._race
+            size = deals // _BATCHES
+            leader = self._batches([best], deals, size)[0]
+            while move not in self.ranked and deals < MOST_DEALS:
+                own = self._batches([move], deals, size)[0]
+                if 2 * _error_of_gap(own, leader) <= NOISE * self.stake:
+                    break
+                deals *= 2
+            self._outcomes[move] = self._play_outs.outcome(move, deals)
+        return self._outcomes[move]
 
     @cached_property
-    def _before_the_deal(self) -> tuple[float, float]:
-        return self._equity(replace(self._game, turn=self.view.opener))
+    def _play_outs(self) -> PlayOuts:
+        return PlayOuts(self.view, self.belief, self._ends)
 
     @cached_property
-    def _deals(self) -> tuple[NDArray[np.int64], list[NDArray[Any]]]:
-        """The opponents' cups: as tallies with a column a seat, and as places in `all_cups`."""
-        seats = self.belief.opponents
-        places: list[Any] = []
-        for seat in seats:
-            totals = self.belief.chances(seat).cumsum()
-            drawn = np.searchsorted(totals, (_SPREAD[len(places)] + 0.5) / _DEALS)
-            places.append(drawn if len(seats) > 1 else np.arange(len(totals)))
-        counts = [all_cups(self.view.hidden(seat)).matching(wild=False) for seat in seats]
-        tallies = [(1 << 8 * np.arange(6)) @ c[:, p] for c, p in zip(counts, places, strict=True)]
-        return np.column_stack(tallies), places
+    def _race(self) -> tuple[list[Move], int]:
+        view = self.view
+        assert view.legal is not None
+        bids = self._sensible_bids()
+        if pushes := view.legal_pushes():
+            bids = [move for move in self._run(bids, _SCREENING_DEALS)[0] if isinstance(move, Bid)]
+            for claim in bids[:_BIDS_WITH_EVERY_PUSH]:
+                bids += [Bid(claim.count, claim.face, push) for push in ((), *pushes)]
+        return self._run(bids, MOST_DEALS)
 
-    def _shares(self, face: int) -> Floats:
-        """Each deal's weight. Each count of the face that is bid gets just its true chance."""
-        view, belief, face = self.view, self.belief, face or 1
-        if len(belief.opponents) == 1:
-            return belief.chances(belief.opponents[0])
-        dealt = zip(belief.opponents, self._deals[1], strict=True)
-        counts = sum(all_cups(view.hidden(s)).matching(view.wild)[face - 1, p] for s, p in dealt)
-        true = reduce(np.convolve, (belief.matches(seat, face) for seat in belief.opponents))
-        shares: Floats = true[counts] / np.bincount(counts)[counts]
-        return np.asarray(shares / shares.sum())
+    def _run(self, bids: Sequence[Bid], most: int) -> tuple[list[Move], int]:
+        """The moves that are left, best first, and their number of deals. No call drops out."""
+        assert self.view.legal is not None
+        calls, deals, stake = self.view.legal.calls, _FIRST_DEALS, self.stake
+        moves: list[Move] = [*calls, *dict.fromkeys(bids)]
+        while True:
+            wins = self._batches(moves, deals, deals // _BATCHES)
+            means, leader = wins.mean(1), wins[wins.mean(1).argmax()]
+            errors = (wins - leader).std(1) / _BATCHES**0.5
+            # The leader's own error must leave room for that of any move that is judged later.
+            worst = max(errors.max(), 1.25 * leader.std() / _BATCHES**0.5)
+            if deals == most or (deals >= _FEWEST_DEALS and 2 * worst <= NOISE * stake):
+                return _one_push_each([moves[n] for n in np.argsort(-means, kind="stable")]), deals
+            hopes = means + _BEHIND * np.maximum(errors, _LEAST_SPREAD * stake / deals**0.5)
+            order = [n for n in np.argsort(-(means + errors), kind="stable") if n >= len(calls)]
+            finalists = _one_push_each([moves[n] for n in order])[:_FINALISTS]
+            hopeful = [moves[n] for n in order if hopes[n] >= means.max()]
+            room = max(_PLAY_OUTS_A_HEAT // deals, _FINALISTS + 2)
+            moves, deals = [*calls, *[*dict.fromkeys([*finalists, *hopeful])][:room]], 2 * deals
 
-    def _equity(self, game: NotedPosition) -> tuple[float, float]:
-        seats = np.zeros((game.players, SEAT_FEATURES), np.float32)
-        size_up(game, seats)
-        chances, stakes = equity(self._weights.critic, seats)
-        return float(chances[self.view.seat]), float(stakes[self.view.seat])
+    def _batches(self, moves: Sequence[Move], deals: int, size: int) -> Floats:
+        """At [move, batch], the mean over so many deals.
+
+        The deals are spread evenly, so batches vary less than single deals would suggest.
+        """
+        return np.asarray(self._play_outs.wins(moves, deals).reshape(len(moves), -1, size).mean(2))
+
+    def _sensible_bids(self) -> list[Bid]:
+        """On each face, the two lowest, and each that is neither hopeless nor as sure as a higher.
+
+        Each comes alone, with a push of the dice that match, and with a smaller push.
+        """
+        view, legal = self.view, self.view.legal
+        assert legal is not None
+        if len(legal.bids) * (1 + len(view.legal_pushes())) <= _FEW_MOVES or self.is_exact:
+            return [move for move in view.legal_moves() if isinstance(move, Bid)]
+        game, bids = NotedPosition.of(view), []
+        for face in sorted({bid.face for bid in legal.bids}):
+            counts = [bid.count for bid in legal.bids if bid.face == face]
+            tallies = (
+                push_for(game, game.cups[view.seat], face, k) for k in (FULL_PUSH, SMALL_PUSH)
+            )
+            for push in dict.fromkeys([(), *map(faces_of, tallies)]):
+                spares = self.belief.surplus(Bid(0, face, push))
+                true = at_least(np.array([0.0] * min(spares) + [*spares.values()]))
+                bids += [
+                    Bid(count, face, push)
+                    for count in counts
+                    if count in counts[:2]
+                    or (true.take(count, mode="clip") > _HOPELESS and true[count + 1] < _CERTAIN)
+                ]
+        return bids
+
+
+def _one_push_each(moves: Sequence[Move]) -> list[Move]:
+    """The first of each claim."""
+    firsts: dict[Move, Move] = {}
+    for move in moves:
+        firsts.setdefault(move.plain if isinstance(move, Bid) else move, move)
+    return [*firsts.values()]
+
+
+def _error_of_gap(own: Floats, leader: Floats) -> float:
+    """The standard error of the gap between two means, where `own` may run on to more batches."""
+    shared = np.mean((own[: len(leader)] - own.mean()) * (leader - leader.mean()))
+    variance = (own.var() - 2 * shared) / len(own) + leader.var() / len(leader)
+    return float(np.sqrt(max(variance, 0)))

@@ -25,7 +25,12 @@ _PANELS = {
     "Research": ("match", "tournament", "exploit", "soar", "equilibrium", "train"),
     "The web table's games": ("backup", "restore"),
 }
-_SEVERAL = {"play": ("--against", "[^-].*"), "hint": ("--dice", "[0-9,;]+")}
+_KINDS = "(?i)(unknown|honest|bluffer|champion|perfect),?"
+_SEVERAL = {
+    "play": {"--against": "[^-].*"},
+    "hint": {"--dice": "[0-9,;]+", "--opponents": _KINDS},
+    "review": {"--opponents": _KINDS},
+}
 _HELP = ["-h", "--help"]
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
 
@@ -85,11 +90,11 @@ def _fill_closed_streams() -> None:
 
 def _spread(arguments: list[str]) -> list[str]:
     """Typer's options take one value each, so repeat one that is given several."""
-    option, value = _SEVERAL.get(arguments[0], ("", ""))
+    values = _SEVERAL.get(arguments[0], {})
     spread: list[str] = []
     for word in arguments:
-        if option and spread[-2:-1] == [option] and re.fullmatch(value, word):
-            spread.append(option)
+        if spread[1:] and spread[-2] in values and re.fullmatch(values[spread[-2]], word):
+            spread.append(spread[-2])
         spread.append(word)
     return spread
 

@@ -43,6 +43,13 @@ Seat = Annotated[
 Move = Annotated[
     str | None, typer.Option("--move", metavar="MOVE", help='A move to judge, such as "4 5".')
 ]
+Opponents = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="KIND",
+        help="unknown, honest, bluffer, champion or perfect: one for all, or one each in order.",
+    ),
+]
 Seed = Annotated[
     int | None, typer.Option(metavar="N", help="Repeat a run exactly. Drawn if not given.")
 ]

@@ -74,7 +74,7 @@ def games_of(
 
 
 def graded_games(
-    path: Path, seat: str | None, most: int
+    path: Path, seat: str | None, most: int, opponents: Sequence[str] | None = None
 ) -> list[tuple[int, Record, "tuple[GradedMove, ...]"]]:
     """The same games, each with that seat's moves as the coach grades them."""
     from dicewise.coach import graded_moves
@@ -82,7 +82,7 @@ def graded_games(
     played, graded = games_of(path, seat, most), []
     with progress("Reviewing") as report:
         for number, record, own in played:
-            graded.append((number, record, graded_moves(record, own)))
+            graded.append((number, record, graded_moves(record, own, opponents=opponents)))
             report(len(graded), len(played))
     return graded
 

@@ -1,4 +1,5 @@
 from ._advice import hint as hint, judge as judge
+from ._agent import CoachAgent as CoachAgent
 from ._bluffs import Bluff as Bluff
 from ._hint import (
     GRADES as GRADES,
@@ -7,7 +8,6 @@ from ._hint import (
     CupReading as CupReading,
     Hint as Hint,
     Judgement as Judgement,
-    NeverBluff as NeverBluff,
     percent as percent,
 )
 from ._leaks import GameScore as GameScore, Leak as Leak, Leaks as Leaks, leaks as leaks

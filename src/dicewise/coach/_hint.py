@@ -1,7 +1,6 @@
 """What the coach says about one position. Every chance runs from 0 to 1."""
 
 from dataclasses import asdict, dataclass
-from textwrap import indent
 from typing import Any
 
 from dicewise._support.tables import text_table
@@ -20,19 +19,24 @@ def percent(chance: float, exact: bool) -> str:
 class Choice:
     """A move, the chance of winning the game after it, and how much less that is than the best.
 
-    In a Pig game the move is True to roll and False to hold. `probability` is how often the coach
-    would play it. Unless `exact`, `win` and `loss` are estimates.
+    In a Pig game the move is True to roll and False to hold. Unless `exact`, `win` and `loss` are
+    estimates. A move that is within the noise of the best has no `loss`.
     """
 
     move: Move | bool
     text: str
     win: float
     loss: float
-    probability: float
+    probability: float | None
+    """How often the solution makes this move. None in a round that is not solved."""
     exact: bool
     stake: float
     """The chance of winning that hangs on this round or, in a Pig game, on this turn."""
     reason: str
+    lose: float | None = None
+    """In liar's dice, an estimate of the chance of losing a die this round, or more than one."""
+    challenged: float | None = None
+    """Of a bid or a pass, an estimate of the chance that the next player challenges it."""
 
     @property
     def cost(self) -> float:
@@ -55,6 +59,12 @@ class Choice:
         return (
             percent(self.win, self.exact) if self.exact or self.stake > 0.2 else f"~{self.win:.1%}"
         )
+
+    @property
+    def figures(self) -> str:
+        """Its chances, each with its name."""
+        risk = "" if self.lose is None else f"lose a die {percent(self.lose, False)}, "
+        return f"{risk}win the game {self.chance}"
 
     def to_json(self) -> dict[str, Any]:
         if isinstance(self.move, bool):
@@ -96,14 +106,6 @@ class CupReading:
 
 
 @dataclass(frozen=True, slots=True)
-class NeverBluff:
-    """The best move if no opponent ever bluffs, and how that differs from the usual advice."""
-
-    best: Choice
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
 class Hint:
     """The chance of winning, the best few moves (none off turn), and what the table suggests."""
 
@@ -111,39 +113,48 @@ class Hint:
     options: tuple[Choice, ...]
     """Best first. None is marked down."""
     others: tuple[Choice, ...] = ()
-    """To set beside them: every other call, and the best raise if it is not an option."""
+    """To set beside them: every other call, and the best two raises if they are not options."""
     bid: BidReading | None = None
     reads: tuple[CupReading, ...] = ()
-    never_bluff: NeverBluff | None = None
     assumed: tuple[str, ...] = ()
-    """What a typed position left unsaid."""
+    """What the opponents are taken to be, and what a typed position left unsaid."""
+    noise: float = 0.0
+    """Moves whose chances of winning are this close count as equal."""
 
     def to_json(self) -> dict[str, Any]:
-        trusting = self.never_bluff
         return {
             "win": self.win,
             "options": [option.to_json() for option in self.options],
             "others": [option.to_json() for option in self.others],
             "bid": self.bid.to_json() if self.bid else None,
             "reads": [asdict(read) for read in self.reads],
-            "never_bluff": trusting and {"best": trusting.best.to_json(), "text": trusting.text},
             "assumed": list(self.assumed),
+            "noise": self.noise,
         }
 
     def __str__(self) -> str:
-        lines = []
-        if self.options:
-            kind = "exact" if self.options[0].exact else "~ marks an estimate"
-            rows = [(o.text, o.chance, "") for o in self.options]
-            rows += [(o.text, o.chance, o.grade) for o in self.others]
-            table = indent(text_table(rows, left={0, 2}), "  ").split("\n")
-            lines += [f"The best moves, with your chance of winning the game ({kind}):"]
-            lines += table[: len(self.options)] + ["Other moves:"] * bool(self.others)
-            lines += [*table[len(self.options) :], f"Why: {self.options[0].reason}"]
-        lines += [part.text for part in (self.bid, *self.reads, self.never_bluff) if part]
+        lines = [*self._table(), f"Why: {self.options[0].reason}"] if self.options else []
+        lines += [part.text for part in (self.bid, *self.reads) if part]
         if self.assumed:
             lines.append(f"Assumed: {'; '.join(self.assumed)}.")
         return "\n".join(line.rstrip() for line in lines)
+
+    def _table(self) -> list[str]:
+        best, listed = self.options[0], (*self.options, *self.others)
+        columns = {"": [f"  {choice.text}" for choice in listed]}
+        if best.lose is not None:
+            columns["lose a die"] = [percent(choice.lose or 0, False) for choice in listed]
+        columns["win the game"] = [choice.chance for choice in listed]
+        if best.lose is not None and best.probability is not None:
+            columns["solution"] = [f"{choice.probability:.0%}" for choice in listed]
+        columns[" "] = [""] * len(self.options) + [choice.grade for choice in self.others]
+        rows = [tuple(columns), *zip(*columns.values(), strict=True)]
+        lines = text_table(rows, left={0, len(columns) - 1}).split("\n")
+        lines[1 + len(self.options) : 1 + len(self.options)] = ["Other moves:"] * bool(self.others)
+        legend = "exact" if best.lose is None else "~ marks an estimate"
+        if "solution" in columns:
+            legend += "; solution: how often perfect play picks it"
+        return [f"The best moves ({legend}):", *lines]
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,13 +174,19 @@ class Judgement:
         """One of forced, best, good, inaccuracy, mistake and blunder."""
         return "forced" if self.forced else self.played.grade
 
+    @property
+    def better(self) -> str:
+        """The best move, in a line. In liar's dice, the played move's reason has told of it."""
+        best = self.best
+        return f"better: {best.text} ({best.figures})." + f" {best.reason}" * (best.lose is None)
+
     def to_json(self) -> dict[str, Any]:
         played, best = self.played.to_json(), self.best.to_json()
         return {"played": played, "best": best, "loss": self.loss, "grade": self.grade}
 
     def __str__(self) -> str:
-        played, best = self.played, self.best
-        lines = [f"{played.text}, {played.chance}: {self.grade}. {played.reason}"]
+        played = self.played
+        lines = [f"{played.text} ({played.figures}): {self.grade}. {played.reason}"]
         if played.is_slip:
-            lines.append(f"better: {best.text}, {best.chance}. {best.reason}")
+            lines.append(self.better)
         return "\n".join(lines)

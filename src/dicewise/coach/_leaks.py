@@ -1,13 +1,13 @@
 """A player's leaks: the habits that cost most, over many games.
 
-A *habit* is making one kind of move far more often than the champion would in the same positions,
-or far less. It is a *leak* if the moves that it explains gave up enough. Each move counts towards
-one leak at most.
+A *habit* is a lopsided error: making one kind of move when it is marked down, far more often than
+missing that kind when it is best, or the reverse. A sign test says when that is no accident. It is
+a *leak* if the moves that it explains gave up enough. Each move counts towards one leak at most.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import comb
 from typing import Any
 
 from dicewise._support.text import plural
@@ -15,61 +15,107 @@ from dicewise.coach._review import GradedMove
 from dicewise.michigan import Bid, Challenge, Exact, Pass, View
 
 FEWEST_GAMES, FEWEST_CHOICES = 5, 40
-_SURE = 3.0
-"""How many standard deviations from the champion's count make a habit."""
-_FEWEST_SLIPS, _LEAST_COST = 3, 0.006
+"""With fewer, finding no leak says little."""
+_ACCIDENT = 0.02
+"""The most that the sign test may leave to chance. Six errors, all one way, are enough."""
+_FEWEST_SLIPS, _LEAST_COST = 3, 0.01
 """A leak has so many moves marked down, and gives up this share of the stake on the mean choice."""
 _MOST_LEAKS, _MOST_POSITIONS = 3, 5
 
 _Test = Callable[[Any, Any], bool]
 
 
+def _is(*kinds: type) -> _Test:
+    return lambda view, move: isinstance(move, kinds)
+
+
 @dataclass(frozen=True, slots=True)
-class _Kind:
-    """A kind of move. Its frequency is taken `among` the moves that it is weighed against."""
+class _Habit:
+    """Making a move that passes one test, when the best move passes another."""
 
-    too_often: str
-    too_seldom: str
-    verb: str
-    test: _Test
-    among: _Test = lambda view, move: isinstance(view, View)
+    name: str
+    played: _Test
+    best: _Test
+    told: str
+    """What the player did, with a place for the number of times."""
+    advice: str
+
+    def fits(self, move: GradedMove, *, reverse: bool = False) -> bool:
+        played, best = move.judgement.played.move, move.judgement.best.move
+        played, best = (best, played) if reverse else (played, best)
+        return self.played(move.position, played) and self.best(move.position, best)
 
 
-def _is(kind: type) -> _Test:
-    return lambda view, move: isinstance(move, kind)
+def _bid_that(test: _Test, passes: bool) -> _Test:
+    return lambda view, move: isinstance(move, Bid) and test(view, move) == passes
 
 
-_EXACT = _Kind("wasting the exact", "missing exact calls", "called exact", _is(Exact))
-_PASS = _Kind("passing too often", "passing too seldom", "passed", _is(Pass))
-_CHALLENGE = _Kind("challenging too soon", "challenging too late", "challenged", _is(Challenge))
-_BLUFF = _Kind(
-    "bluffing too much",
-    "bluffing too seldom",
-    "bluffed",
-    lambda view, move: isinstance(move, Bid) and view.is_bluff(move),
-    _is(Bid),
-)
-_PUSH = _Kind(
-    "pushing too much",
-    "pushing too seldom",
-    "pushed",
-    lambda view, move: isinstance(move, Bid) and bool(move.push),
-    _is(Bid),
-)
-_HOLD = _Kind(
-    "holding too soon", "holding too late", "held", lambda _, move: move is False, _is(bool)
-)
+_BLUFF, _SOUND_BID = (_bid_that(View.is_bluff, passes) for passes in (True, False))
+_PUSH, _NO_PUSH = (_bid_that(lambda _, bid: bool(bid.push), passes) for passes in (True, False))
 
-# Where two habits could explain a move, the earlier takes it. One who will not bluff has to
-# challenge, and one who will not challenge has to bluff.
+# Where two habits fit a move, the earlier takes it.
 _HABITS = (
-    *((kind, True) for kind in (_EXACT, _PASS)),
-    (_BLUFF, False),
-    *((kind, often) for kind in (_CHALLENGE, _HOLD) for often in (True, False)),
-    (_BLUFF, True),
-    (_PUSH, True),
-    *((kind, False) for kind in (_EXACT, _PASS, _PUSH)),
-)
+    _Habit(
+        "wasting the exact", _is(Exact), _is(Bid, Challenge, Pass),
+        "called exact {} when another move was better",
+        "Call it only when the count is likely to be just right, and no raise is safe.",
+    ),
+    _Habit(
+        "missing exact calls", _is(Bid, Challenge, Pass), _is(Exact),
+        "passed over an exact call {}",
+        "When a bid looks true and one more looks false, call it exact.",
+    ),
+    _Habit(
+        "passing too often", _is(Pass), _is(Bid, Challenge),
+        "passed {} when a bid or a challenge was better",
+        "Keep the pass for when your dice are all alike, or nothing else is safe.",
+    ),
+    _Habit(
+        "passing too seldom", _is(Bid, Challenge), _is(Pass),
+        "missed a good pass {}",
+        "When your dice are all alike, or every raise is risky, think of passing.",
+    ),
+    _Habit(
+        "challenging too soon", _is(Challenge), _is(Bid),
+        "challenged {} when a raise was better",
+        "Before you challenge, look for a raise that the next player will let go.",
+    ),
+    _Habit(
+        "challenging too late", _is(Bid), _is(Challenge),
+        "raised {} when a challenge was better",
+        "When the bid is likelier false than your raise is true, challenge it.",
+    ),
+    _Habit(
+        "bluffing too much", _BLUFF, _SOUND_BID,
+        "bluffed {} when a sound bid was better",
+        "Bid on a face that you hold, at a count that is likelier true than not.",
+    ),
+    _Habit(
+        "bluffing too seldom", _SOUND_BID, _BLUFF,
+        "missed a good bluff {}",
+        "When the next player seldom challenges, bid higher and leave the risk to them.",
+    ),
+    _Habit(
+        "pushing too much", _PUSH, _NO_PUSH,
+        "pushed {} when a bid alone was better",
+        "A push shows your dice. Keep it for a bid that needs the re-roll.",
+    ),
+    _Habit(
+        "pushing too seldom", _NO_PUSH, _PUSH,
+        "missed a good push {}",
+        "When few of your dice match your bid, push those and re-roll the rest.",
+    ),
+    _Habit(
+        "holding too soon", lambda _, move: move is False, lambda _, move: move is True,
+        "held {} when going on was better",
+        "Go on for longer, above all when you are behind or they are near the goal.",
+    ),
+    _Habit(
+        "holding too late", lambda _, move: move is True, lambda _, move: move is False,
+        "went on {} when holding was better",
+        "Bank your turn sooner, above all when you are ahead.",
+    ),
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +134,7 @@ class Leak:
     cost: float
     """The chance of winning that it gave up in the mean game."""
     text: str
+    """The evidence, and what to do instead."""
     positions: tuple[tuple[int | str, GradedMove], ...]
     """Its worst moves, each with its game."""
 
@@ -109,7 +156,8 @@ class Leaks:
 
     @property
     def too_few(self) -> bool:
-        return len(self.games) < FEWEST_GAMES or self.choices < FEWEST_CHOICES
+        is_short = len(self.games) < FEWEST_GAMES or self.choices < FEWEST_CHOICES
+        return is_short and not self.leaks
 
     @property
     def accuracy(self) -> float:
@@ -124,10 +172,7 @@ class Leaks:
     def summary(self) -> str:
         counted = f"{plural(len(self.games), 'game')} and {plural(self.choices, 'choice')}"
         if self.too_few:
-            return (
-                f"Too few games to tell: {counted}. It takes {FEWEST_GAMES} games and "
-                f"{FEWEST_CHOICES} choices."
-            )
+            return f"Too few games to tell: {counted}, and no habit shows yet."
         return (
             f"Over {counted}, accuracy is {self.accuracy:.0%}, and the mean choice gave up "
             f"{100 * self.loss:.1f} points." + " No habit stands out." * (not self.leaks)
@@ -152,9 +197,8 @@ class Leaks:
             for game, move in leak.positions:
                 played, best = move.judgement.played, move.judgement.best
                 lines.append(f"   game {game}, move {move.place}: {move.situation}")
-                lines.append(
-                    f"     {played.text}, {played.chance}; better: {best.text}, {best.chance}"
-                )
+                lines.append(f"     {played.text} ({played.figures})")
+                lines.append(f"     better: {best.text} ({best.figures})")
         return "\n".join(lines)
 
 
@@ -167,54 +211,34 @@ def leaks(games: Iterable[tuple[int | str, Sequence[GradedMove]]]) -> Leaks:
             accuracy = 1 - sum(choice.is_slip for choice in played) / len(played)
             scores.append(GameScore(game, len(played), accuracy, sum(c.loss for c in played)))
             moves += [(game, move) for move in chosen]
-    report = Leaks(tuple(scores), ())
-    if report.too_few:
-        return report
     found = sorted(_leaks_in(moves, len(scores)), key=lambda leak: -leak.cost)
-    return Leaks(report.games, tuple(found[:_MOST_LEAKS]))
+    return Leaks(tuple(scores), tuple(found[:_MOST_LEAKS]))
 
 
 def _leaks_in(moves: list[tuple[int | str, GradedMove]], games: int) -> Iterable[Leak]:
-    unexplained = moves
-    for kind, often in _HABITS:
-        made, usual, spread = _counts(kind, [move for _, move in moves])
-        # Best play in a Pig game is not mixed, so there any departure from it is a sure one.
-        if kind is not _HOLD and (made - usual) * (1 if often else -1) < _SURE * spread:
-            continue
-        own = [each for each in unexplained if _explains(kind, often, each[1])]
+    slips = [each for each in moves if each[1].judgement.played.is_slip]
+    unexplained = slips
+    for habit in _HABITS:
+        one_way = sum(habit.fits(move) for _, move in slips)
+        other_way = sum(habit.fits(move, reverse=True) for _, move in slips)
+        own = [each for each in unexplained if habit.fits(each[1])]
         choices = [move.judgement.played for _, move in own]
         is_costly = sum(min(choice.cost, 1) for choice in choices) >= _LEAST_COST * len(moves)
-        if is_costly and sum(choice.is_slip for choice in choices) >= _FEWEST_SLIPS:
-            unexplained = [each for each in unexplained if not _explains(kind, often, each[1])]
+        if is_costly and len(own) >= _FEWEST_SLIPS and _sign_test(one_way, other_way) <= _ACCIDENT:
+            unexplained = [each for each in unexplained if not habit.fits(each[1])]
             cost = sum(choice.loss for choice in choices) / games
             text = (
-                f"It gave up {100 * cost:.1f} points a game. You {kind.verb} "
-                f"{plural(made, 'time')}, where the coach would have about {usual:,.0f}."
+                f"You {habit.told.format(plural(len(own), 'time'))}, which gave up "
+                f"{100 * cost:.1f} points a game. {habit.advice}"
             )
-            slips = [each for each in own if each[1].judgement.played.is_slip]
-            worst = sorted(slips, key=lambda each: -each[1].judgement.loss)[:_MOST_POSITIONS]
-            yield Leak(kind.too_often if often else kind.too_seldom, cost, text, tuple(worst))
+            worst = sorted(own, key=lambda each: -each[1].judgement.loss)[:_MOST_POSITIONS]
+            yield Leak(habit.name, cost, text, tuple(worst))
 
 
-def _counts(kind: _Kind, moves: Sequence[GradedMove]) -> tuple[int, float, float]:
-    """How often the player made this kind of move, and the champion's mean and spread."""
-    made, usual, variance = 0, 0.0, 1.0
-    for move in moves:
-        view, played = move.position, move.judgement.played.move
-        rivals = {other: share for other, share in move.usual if kind.among(view, other)}
-        if kind.among(view, played) and rivals:
-            share = sum(p for other, p in rivals.items() if kind.test(view, other))
-            share /= sum(rivals.values())
-            made, usual = made + kind.test(view, played), usual + share
-            variance += share * (1 - share)
-    return made, usual, sqrt(variance)
-
-
-def _explains(kind: _Kind, often: bool, move: GradedMove) -> bool:
-    played, best = move.judgement.played.move, move.judgement.best.move
-    did, should = (kind.test(move.position, each) for each in (played, best))
-    is_same_game = isinstance(played, bool) == (kind is _HOLD)
-    return is_same_game and did == often and should != often
+def _sign_test(heads: int, tails: int) -> float:
+    """The chance of at least so many heads from a fair coin."""
+    ways: int = 2 ** (heads + tails)
+    return sum(comb(heads + tails, fewer) for fewer in range(tails + 1)) / ways
 
 
 def _accuracy(games: Sequence[GameScore]) -> float:

@@ -7,9 +7,9 @@ from random import Random
 from dicewise._support.errors import InputError
 from dicewise._support.seeds import derive_seed, draw_seed
 from dicewise.agents import ChampionAgent, ReaderAgent, play_game
-from dicewise.coach._michigan import analysis_of, lowest_bids
+from dicewise.coach._michigan import analysis_of
 from dicewise.coach._position import Position, as_typed, read_position
-from dicewise.michigan import AnyRules, Challenge, View, load_rules
+from dicewise.michigan import AnyRules, Bid, Challenge, View, load_rules
 
 _MOST_GAMES = 30
 
@@ -44,7 +44,12 @@ def _is_clear(view: View, names: tuple[str, ...], may_challenge: bool) -> bool:
     if not (legal and legal.bids and view.bid and view.odds(view.bid).true > 0.05):
         return False
     analysis = analysis_of(view, names)
-    best = analysis.best.move
-    rivals = (m for m in (*analysis.candidates, *legal.calls, *lowest_bids(view)) if m != best)
+    best, *rivals = analysis.evaluation.ranked
+    rivals += [bid for bid in _lowest_bids(view) if bid != best]
     is_wanted = may_challenge or not isinstance(best, Challenge)
     return is_wanted and all(analysis.choice(move).is_slip for move in rivals)
+
+
+def _lowest_bids(view: View) -> list[Bid]:
+    """On each face that is open."""
+    return [*{bid.face: bid for bid in reversed(view.legal.bids if view.legal else ())}.values()]

@@ -2,6 +2,8 @@
 
 from dicewise._support.text import plural
 from dicewise.agents import CupBelief
+from dicewise.champion import Evaluation
+from dicewise.champion.opponents import OpponentBelief, Outcome
 from dicewise.coach._hint import CupReading, percent
 from dicewise.michigan import (
     FACES,
@@ -9,6 +11,7 @@ from dicewise.michigan import (
     Bid,
     Challenge,
     Commentary,
+    Exact,
     Move,
     Pass,
     View,
@@ -19,30 +22,93 @@ from dicewise.michigan import (
 
 # The excess over a fair roll, in dice, at which a cup is worth remarking on.
 _TELLING = 0.2
-_NO_CHANGE = 0.005
+_NO_CHANGE, _SURE = 0.005, 1e-9
 
 
-def reason_for(move: Move, view: View, belief: CupBelief, narrator: Commentary) -> str:
-    match move:
-        case Bid():
-            return _needs(narrator.bid(move), move, view, belief) + "."
-        case Pass():
-            alike = "are not all alike, so a pass is a bluff"
-            return f"Your dice {alike if view.is_bluff(move) else 'are all alike: a pass is true'}."
-        case Challenge(seat):
-            claim = next(action for action in view.challengeable if action.seat == seat)
-            said, false = narrator.claim(seat, view.history), 1 - _true(claim, belief)
-            if isinstance(claim.move, Bid):
-                needs = _needs(said, claim.move.plain, view, belief)
-            else:
-                needs = _all_alike(said, claim, view, belief)
-            if false < 1e-9 or false > 1 - 1e-9:
-                return f"{needs}, so the call must {'win' if false > 0.5 else 'lose'}."
-            return f"{needs}. So the call wins {percent(false, False)} of the time."
-    assert view.bid
-    return (
-        _needs(f"to be exact, {narrator.bid(view.bid)}", view.bid, view, belief, exact=True) + "."
-    )
+def reason_for(move: Move, rival: Move | None, figures: Evaluation, narrator: Commentary) -> str:
+    """What comes of a move, and how that compares with a rival."""
+    own = _prospects(move, figures, narrator)
+    return own if rival is None else f"{own} {_beside(move, rival, figures, narrator)}"
+
+
+def _prospects(move: Move, figures: Evaluation, narrator: Commentary) -> str:
+    view, belief, outcome = figures.view, figures.belief, figures.outcome(move)
+    if isinstance(move, Bid | Pass):
+        assert outcome.challenged is not None
+        claim, is_bluff = _claim(move, view, belief, narrator)
+        judge, verb = view.seat_after(view.seat), view.rules.words.to_challenge
+        challenges = f"{narrator.does(judge, verb)} it {_often(outcome.challenged)}"
+        challenges = f"But {challenges}" if is_bluff and outcome.challenged < 0.5 else challenges
+        return f"{claim} {_capital(challenges)}, and in all {_risk(outcome, view)}."
+    if isinstance(move, Challenge):
+        called = next(action for action in view.challengeable if action.seat == move.seat)
+        said, right = narrator.claim(move.seat, view.history), 1 - _true(called, belief)
+        if isinstance(called.move, Bid):
+            needs = _needs(said, called.move.plain, view, belief)
+        else:
+            needs = _all_alike(said, called, view, belief)
+    else:
+        assert view.bid
+        needs = _needs(f"to be exact, {narrator.bid(view.bid)}", view.bid, view, belief, exact=True)
+        right = belief.chance_exact(view.bid)
+    if not _SURE < right < 1 - _SURE:
+        return f"{needs}, so the call must {'win' if right > 0.5 else 'lose'}."
+    return f"{needs}. So {_risk(outcome, view)}{_prize(move, view)}."
+
+
+def _claim(
+    move: Bid | Pass, view: View, belief: CupBelief, narrator: Commentary
+) -> tuple[str, bool]:
+    """How likely the viewer's own claim is, and whether it is a bluff."""
+    if isinstance(move, Pass):
+        if view.is_bluff(move):
+            return "This is a bluff: your dice are not all alike.", True
+        return "Your dice are all alike, so the pass is true.", False
+    said, true, odds = _capital(narrator.bid(move)), belief.chance(move), view.odds(move)
+    if odds.true in (0, 1):
+        return f"{_needs(said, move, view, belief)}.", not odds.true
+    if view.is_bluff(move) and true < 0.5:
+        return f"This is a bluff: it is true {'only ' * (true >= 0.005)}{_often(true)}.", True
+    return f"{said} is true {_often(true)}.", False
+
+
+def _risk(outcome: Outcome, view: View, die: str = "a die") -> str:
+    each = -outcome.dice / max(outcome.lose, 0.005)
+    if view.rules.penalty == "one" or each < 1.05:
+        return f"you lose {die} {_often(outcome.lose)}"
+    return f"you lose dice {_often(outcome.lose)}, ~{each:.1f} at a time"
+
+
+def _prize(move: Move, view: View) -> str:
+    """What a right exact call brings."""
+    if not isinstance(move, Exact):
+        return ""
+    if view.rules.exact == "spot-on":
+        return ", and otherwise everyone else loses one"
+    if view.dice[view.seat] < view.starting_dice:
+        return ", and otherwise win one back"
+    return ", and have none to win back"
+
+
+def _beside(move: Move, rival: Move, figures: Evaluation, narrator: Commentary) -> str:
+    view, own, other = figures.view, figures.outcome(move), figures.outcome(rival)
+    text = f"If you {narrator.choice(rival, view.history)}"
+    if isinstance(rival, Bid) and other.challenged is not None:
+        true, challenged = figures.belief.chance(rival), other.challenged
+        text += f" (true {percent(true, False)}, called {percent(challenged, False)})"
+    text += f", {_risk(other, view, 'one')}{_prize(rival, view)}."
+    if abs(gap := own.win - other.win) <= figures.noise:
+        return f"{text} The two are too close to call."
+    # A die of one's own is worth about the stake.
+    if (own.dice - other.dice) * figures.stake / gap < 0.5:
+        return f"{text} What decides it is who else may lose a die, and who opens next."
+    return text
+
+
+def _often(chance: float) -> str:
+    if not 0.005 <= chance < 0.995:
+        return "under 1% of the time" if chance < 0.5 else "over 99% of the time"
+    return f"{percent(chance, False)} of the time"
 
 
 def _true(claim: Action, belief: CupBelief) -> float:
@@ -93,7 +159,7 @@ def _capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def read_cup(view: View, belief: CupBelief, seat: int, narrator: Commentary) -> CupReading:
+def read_cup(view: View, belief: OpponentBelief, seat: int, narrator: Commentary) -> CupReading:
     expected, hidden, words = belief.expected(seat), view.hidden(seat), view.rules.words
 
     def likely(face: int) -> float:
@@ -111,6 +177,10 @@ def read_cup(view: View, belief: CupBelief, seat: int, narrator: Commentary) -> 
             f"{narrator.whose(seat)} moves suggest {faces}: ~{likely(face):.1f} under the cup, "
             f"where a fair roll gives {fair(face):.1f}."
         )
+    for action in belief.unexplained:
+        if action.seat == seat:
+            never = f"The solution would never {narrator.choice(action.move, ())} there"
+            text += f" {never}, so that leaves the belief as it was."
     return CupReading(seat, text, tuple(expected.values()))
 
 

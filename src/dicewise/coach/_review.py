@@ -9,18 +9,24 @@ deals and re-rolls and what its own calls turned up or, in a Pig game, every rol
 rest: the opponents' moves, and the dice behind them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 from dicewise import michigan, pig
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, plural
+from dicewise.champion import Opponents
 from dicewise.coach import _michigan, _pig
 from dicewise.coach._bluffs import Bluff, bluffs_in
 from dicewise.coach._hint import Judgement, percent
 from dicewise.coach._reasons import situation
+
+Ending = Literal["end", "resignation", "stop"]
+_ENDINGS = {"end": "", "resignation": " at the resignation", "stop": " where the record stops"}
+_RESIGNATION = michigan.Forfeit("resigned")
+"""A record has this at each turn of a player who has left a game that goes on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +49,6 @@ class GradedMove:
     """The position in a line."""
     position: michigan.View | pig.State = field(repr=False)
     """To give to `judge`, with another move."""
-    usual: tuple[tuple[michigan.Move | bool, float], ...] = field(repr=False)
-    """How often the coach makes each move there."""
 
     @property
     def place(self) -> str:
@@ -68,6 +72,8 @@ class Review:
     exact: bool
     bluffs: tuple[Bluff, ...] = ()
     """Everyone's."""
+    ending: Ending = "end"
+    """Why the review goes no further. At the `end`, the seat has won or is out."""
 
     @property
     def end(self) -> float:
@@ -92,7 +98,8 @@ class Review:
 
         end = f"{self.end:.0%}" if self.end in (0, 1) else percent(self.end, self.exact)
         return (
-            f"Your chance of winning went from {percent(self.start, self.exact)} to {end}. "
+            f"Your chance of winning went from {percent(self.start, self.exact)} to {end}"
+            f"{_ENDINGS[self.ending]}. "
             f"In points{'' if self.exact else ', estimated'}: luck {points(self.luck)}, "
             f"your errors {points(-self.error)}, "
             f"the others' {'errors' if self.exact else 'play and dice'} {points(self.others)}."
@@ -100,7 +107,7 @@ class Review:
 
     def to_json(self) -> dict[str, Any]:
         totals = ("seat", "start", "luck", "error", "others", "end", "exact", "headline", "summary")
-        return {name: getattr(self, name) for name in totals} | {
+        return {name: getattr(self, name) for name in (*totals, "ending")} | {
             "curve": [asdict(point) for point in self.curve],
             "moves": [move.to_json() for move in self.moves],
             "bluffs": [asdict(bluff) | {"worked": bluff.worked} for bluff in self.bluffs],
@@ -110,22 +117,34 @@ class Review:
         return self.summary
 
 
-def review(record: michigan.Record | pig.Record, seat: int) -> Review:
-    """Grade a seat's moves, each on what that seat could know when it made it."""
+def review(
+    record: michigan.Record | pig.Record,
+    seat: int,
+    *,
+    opponents: Opponents | None = None,
+    after: int = 0,
+    progress: Callable[[float, float], None] = lambda done, total: None,
+) -> Review:
+    """Grade a seat's moves, each on what that seat could know when it made it.
+
+    `opponents` is as for `hint`. The review starts `after` so many of the game's moves.
+    """
     _check_seat(record, seat)
     if isinstance(record, michigan.Record):
-        return _review_michigan(record, seat)
-    return _review_pig(record, seat)
+        return _review_michigan(record, seat, opponents, after, progress)
+    return _review_pig(record, seat, after)
 
 
-def graded_moves(record: michigan.Record | pig.Record, seat: int) -> tuple[GradedMove, ...]:
+def graded_moves(
+    record: michigan.Record | pig.Record, seat: int, *, opponents: Opponents | None = None
+) -> tuple[GradedMove, ...]:
     """A review's `moves`, without the work of the rest."""
     _check_seat(record, seat)
     if isinstance(record, pig.Record):
-        return _review_pig(record, seat).moves
+        return _review_pig(record, seat, 0).moves
     return tuple(
-        _graded(record, round, number, before.view(seat), move)
-        for round, number, before, move, _ in _steps(record)
+        _graded(_michigan.analysis_of(before.view(seat), record.players, opponents), round, n, move)
+        for round, n, before, move, _ in _steps(record)
         if move and before.turn == seat and not isinstance(move, michigan.Forfeit)
     )
 
@@ -168,30 +187,48 @@ def _check_seat(record: michigan.Record | pig.Record, seat: int) -> None:
         raise InputError(f"The seats run from 0 to {len(record.players) - 1}, not {seat}.")
 
 
-def _review_michigan(record: michigan.Record, seat: int) -> Review:
-    curve, moves, luck = [], [], 0.0
-    start = win = _michigan.chance(next(record.states()).view(seat), record.players)
-    for round, number, before, move, after in _steps(record):
-        if not before.dice[seat]:
+def _review_michigan(
+    record: michigan.Record,
+    seat: int,
+    opponents: Opponents | None,
+    skipped: int,
+    progress: Callable[[float, float], None],
+) -> Review:
+    def analysis(state: michigan.State) -> _michigan.Analysis:
+        return _michigan.analysis_of(state.view(seat), record.players, opponents)
+
+    steps = [step for step in _steps(record) if step[2].dice[seat]]
+    ends = [n for n, (_, _, _, move, _) in enumerate(steps) if move][:skipped]
+    curve, moves, luck, last = [], [], 0.0, next(record.states())
+    if ends:
+        round, number, _, _, last = steps[ends[-1]]
+        curve, steps = [Point(round, number, analysis(last).chance)], steps[ends[-1] + 1 :]
+    start = analysis(last).chance
+    ending: Ending = "stop"
+    for done, (round, number, before, move, after) in enumerate(steps, 1):
+        if move == _RESIGNATION and before.turn == seat:
+            ending = "resignation"
             break
-        expected, win = win, _michigan.chance(after.view(seat), record.players)
+        win, last = analysis(after).chance, after
         curve.append(Point(round, number, win))
         if move is None:
-            luck += win - expected
+            luck += analysis(after).evaluation.luck()
         elif before.turn == seat and not isinstance(move, michigan.Forfeit):
-            moves.append(_graded(record, round, number, before.view(seat), move))
+            moves.append(_graded(analysis(before), round, number, move))
             if after.turn is None or after.pushed != before.pushed:
                 luck += win - moves[-1].judgement.played.win
+        progress(done, len(steps))
+    if last.winner is not None or not last.dice[seat]:
+        ending = "end"
     bluffs = tuple(bluffs_in(record, seat))
-    return Review(seat, tuple(curve), tuple(moves), start, luck, False, bluffs)
+    return Review(seat, tuple(curve), tuple(moves), start, luck, False, bluffs, ending)
 
 
 def _graded(
-    record: michigan.Record, round: int, number: int, view: michigan.View, move: michigan.Move
+    analysis: _michigan.Analysis, round: int, number: int, move: michigan.Move
 ) -> GradedMove:
-    analysis = _michigan.analysis_of(view, record.players)
-    told, usual = situation(view, analysis.narrator), tuple(analysis.evaluation.mix.items())
-    return GradedMove(round, number, analysis.judge(move), told, view, usual)
+    told = situation(analysis.view, analysis.narrator)
+    return GradedMove(round, number, analysis.judge(move), told, analysis.view)
 
 
 def _steps(
@@ -205,15 +242,16 @@ def _steps(
             yield round, number, before, move, after
 
 
-def _review_pig(record: pig.Record, seat: int) -> Review:
-    states = list(record.states())
-    curve = [Point(1, number, _pig.chance(state, seat)) for number, state in enumerate(states)]
+def _review_pig(record: pig.Record, seat: int, skipped: int) -> Review:
+    skipped = min(skipped, len(record.moves))
+    states = list(record.states())[skipped:]
+    curve = [Point(1, n, _pig.chance(state, seat)) for n, state in enumerate(states, skipped)]
     moves, luck = [], 0.0
-    for point, before, outcome in zip(curve[1:], states, record.moves, strict=False):
+    for point, before, outcome in zip(curve[1:], states, record.moves[skipped:], strict=False):
         judgement = _pig.judge(before, rolls=outcome is not None)
         expected = judgement.played.win if before.turn == seat else 1 - judgement.played.win
         luck += point.win - expected
         if before.turn == seat:
-            told, usual = _pig.situation(before), ((judgement.best.move, 1.0),)
-            moves.append(GradedMove(1, point.move, judgement, told, before, usual))
-    return Review(seat, tuple(curve), tuple(moves), curve[0].win, luck, exact=True)
+            moves.append(GradedMove(1, point.move, judgement, _pig.situation(before), before))
+    ending: Ending = "stop" if states[-1].winner is None else "end"
+    return Review(seat, tuple(curve), tuple(moves), curve[0].win, luck, exact=True, ending=ending)

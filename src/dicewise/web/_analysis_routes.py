@@ -8,7 +8,9 @@ from fastapi import APIRouter, Query
 
 from dicewise import coach, michigan
 from dicewise._support.errors import InputError
+from dicewise.games import Record
 from dicewise.web._access import Finished, TheDevice, TheLobby
+from dicewise.web._coach_routes import kinds_at
 from dicewise.web._limits import MAX_MOVES
 from dicewise.web._michigan_json import view_to_json
 from dicewise.web._requests import Position, Question
@@ -17,19 +19,18 @@ from dicewise.web._store import Json
 router = APIRouter(tags=["Coach"])
 
 _REVIEWED_GAMES, _SEARCHED_GAMES, _MISTAKES = 30, 200, 12
-_graded_moves = lru_cache(maxsize=4 * _REVIEWED_GAMES)(coach.graded_moves)
 
 
 @router.post("/analysis")
 async def analyse_a_position(asked: Position, lobby: TheLobby) -> Json:
     """The `hint` for any turn of liar's dice, and its `view`. A `move` is `judged`."""
-    told = asked.model_dump(exclude_none=True, exclude={"move"})
+    told = asked.model_dump(exclude_none=True, exclude={"move", "opponents"})
     game: Json = {name: told.pop(name) for name in ("game", "rules", "words") if name in told}
 
     def work() -> Json:
         _check_length(len(michigan.split_moves(asked.moves)))
         position = coach.read_position(michigan.rules_from_json(game), **told)
-        return _answer(position, position.names, asked)
+        return _answer(position, position.names, asked, {})
 
     return await lobby.work_queue.do(work)
 
@@ -44,7 +45,8 @@ async def analyse_a_past_turn(
     if not isinstance(view, michigan.View):
         raise InputError("This is for liar's dice. For a Pig game, see the explorer.")
     _check_length(len(view.history))
-    return await lobby.work_queue.do(lambda: _answer(coach.Position(view), names, asked))
+    kinds = kinds_at(caller.table)
+    return await lobby.work_queue.do(lambda: _answer(coach.Position(view), names, asked, kinds))
 
 
 @router.get("/practice")
@@ -71,12 +73,20 @@ async def find_your_leaks(device: TheDevice, lobby: TheLobby) -> Json:
         table, seat = await lobby.find(game.id), [s.holder for s in game.seats].index(held)
         record, stand_ins = table.progress.play.record(table.names), table.progress.stand_ins
         # A game at a time, so that a hint at another table does not wait for them all.
-        graded = await lobby.work_queue.do(partial(_graded_moves, record, seat))
+        kinds = tuple(kinds_at(table).items())
+        graded = await lobby.work_queue.do(partial(_graded_moves, record, seat, kinds))
         games.append((game.id, [m for m in graded if (m.round, m.move) not in stand_ins]))
     slips = [(id, move) for id, moves in games for move in moves if move.judgement.played.is_slip]
     worst = sorted(slips, key=lambda slip: -slip[1].judgement.loss)[:_MISTAKES]
     mistakes = [{"game": id} | move.to_json() for id, move in worst]
     return coach.leaks(games).to_json() | {"mistakes": mistakes}
+
+
+@lru_cache(maxsize=4 * _REVIEWED_GAMES)
+def _graded_moves(
+    record: Record, seat: int, kinds: tuple[tuple[int, str], ...]
+) -> tuple[coach.GradedMove, ...]:
+    return coach.graded_moves(record, seat, opponents=dict(kinds))
 
 
 def _check_length(moves: int) -> None:
@@ -87,12 +97,15 @@ def _check_length(moves: int) -> None:
         )
 
 
-def _answer(position: coach.Position, names: Sequence[str], asked: Question) -> Json:
+def _answer(
+    position: coach.Position, names: Sequence[str], asked: Question, known: dict[int, str]
+) -> Json:
+    kinds = asked.opponents or known
     view, move = position.view, asked.move and michigan.move_from_json(asked.move.to_json())
     seats = {"seat": view.seat, "players": [{"name": name} for name in names], "started": True}
     return {
         "position": coach.as_typed(view),
         "view": view_to_json(view, names, {}) | seats,
-        "hint": coach.hint(position, names).to_json(),
-        "judged": move and coach.judge(position, move, names).to_json(),
+        "hint": coach.hint(position, names, opponents=kinds).to_json(),
+        "judged": move and coach.judge(position, move, names, opponents=kinds).to_json(),
     }

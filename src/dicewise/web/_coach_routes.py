@@ -1,36 +1,40 @@
 """Routes for learning: hints, the review of a finished game, and the Pig explorer."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from dicewise import coach, michigan, pig
+from dicewise import coach, games, michigan, pig
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, quoted
 from dicewise.web._access import Finished, Seated, TheLobby
-from dicewise.web._guide import Lesson, script
+from dicewise.web._guide import Lesson, script, scripted_moves
 from dicewise.web._limits import MAX_GOAL, RefusedError
 from dicewise.web._pig import policy_map, turn_advice
-from dicewise.web._requests import Attempt
+from dicewise.web._requests import OPPONENTS_HELP, Attempt
 from dicewise.web._store import Json
+from dicewise.web._table import LiveTable
 
 router = APIRouter(tags=["Coach"])
 
 _Goal = Annotated[int | None, Query(ge=1, le=MAX_GOAL)]
-_review = lru_cache(maxsize=32)(coach.review)
+_Opponents = Annotated[str | None, Query(max_length=100, description=OPPONENTS_HELP)]
+_reviewed: dict[tuple[str, int], float] = {}
+"""By game and seat, how far each review that is under way has come."""
 
 
 @router.get("/games/{id}/hint")
-async def ask_the_coach(caller: Seated, lobby: TheLobby) -> Json:
+async def ask_the_coach(caller: Seated, lobby: TheLobby, opponents: _Opponents = None) -> Json:
     """The best few moves, worked out from this seat's view alone."""
     table = caller.table
     if not table.setup.coach:
         raise RefusedError(403, "This table was set up without the coach.")
     table.check_turn(caller.seat)
     progress, names = table.progress, table.names
-    position = progress.play.position(caller.seat)
-    hint = await lobby.work_queue.do(lambda: coach.hint(position, names))
+    position, kinds = progress.play.position(caller.seat), opponents or kinds_at(table)
+    hint = await lobby.work_queue.do(lambda: coach.hint(position, names, opponents=kinds))
     return hint.to_json() | {"version": progress.version}
 
 
@@ -38,16 +42,49 @@ async def ask_the_coach(caller: Seated, lobby: TheLobby) -> Json:
 async def review_your_game(caller: Finished, lobby: TheLobby) -> Json:
     """The chance of winning through the game, this seat's moves graded, and luck against error.
 
-    A move that a stand-in made names it in `by`.
+    A move that a stand-in made names it in `by`. A guided game's review starts where its script
+    was left.
     """
-    progress = caller.table.progress
-    record = progress.play.record(caller.table.names)
-    review = await lobby.work_queue.do(lambda: _review(record, caller.seat))
+    table, progress = caller.table, caller.table.progress
+    record, kinds = progress.play.record(table.names), tuple(kinds_at(table).items())
+    review = await lobby.work_queue.do(
+        lambda: _review(table.id, record, caller.seat, kinds, scripted_moves(table.setup, record))
+    )
+    if review.ending == "stop":  # A finished game's record stops short only if someone resigned.
+        review = replace(review, ending="resignation")
     own = (move for move in review.moves if (move.round, move.move) not in progress.stand_ins)
     answer: Json = review.to_json() | {"headline": coach.headline(own)}
     for move in answer["moves"]:
         move["by"] = progress.stand_ins.get((move["round"], move["move"]))
     return answer
+
+
+@router.get("/games/{id}/review/progress")
+async def see_how_far_the_review_is(caller: Finished) -> Json:
+    """The share that is `done` of a review that is under way, or else null."""
+    return {"done": _reviewed.get((caller.table.id, caller.seat))}
+
+
+@lru_cache(maxsize=32)
+def _review(
+    id: str, record: games.Record, seat: int, kinds: tuple[tuple[int, str], ...], after: int
+) -> coach.Review:
+    def report(done: float, total: float) -> None:
+        _reviewed[id, seat] = done / total
+
+    try:
+        return coach.review(record, seat, opponents=dict(kinds), after=after, progress=report)
+    finally:
+        _reviewed.pop((id, seat), None)
+
+
+def kinds_at(table: LiveTable) -> dict[int, str]:
+    """The champion's seats. A stand-in's counts only in play: it did not make every move."""
+    return {
+        number: "champion"
+        for number, seat in enumerate(table.seats)
+        if seat.agent == "champion" and not (seat.person and table.over)
+    }
 
 
 @router.get("/games/{id}/review/{round}/{move}")
@@ -72,7 +109,11 @@ async def try_a_move_again(
     if play.turn != caller.seat:
         raise RefusedError(409, "That move was another player's.")
     position, attempt = play.position(caller.seat), play.read(asked.move.to_json())
-    return await lobby.work_queue.do(lambda: coach.judge(position, attempt, names).to_json())
+    kinds = kinds_at(caller.table)
+    judged = await lobby.work_queue.do(
+        lambda: coach.judge(position, attempt, names, opponents=kinds)
+    )
+    return judged.to_json()
 
 
 @router.get("/games/{id}/lessons")

@@ -12,6 +12,10 @@ from dicewise.web._limits import MAX_GOAL, MAX_LINK, MAX_NAME, MAX_PACE
 from dicewise.web._seats import TOKEN
 
 _JOINERS = "\u200c\u200d"  # Unprintable alone, but Persian names and emoji need them.
+OPPONENTS_HELP = (
+    "In liar's dice: unknown, honest, bluffer, champion or perfect. One for all, or one for each "
+    "in order of play, with commas between."
+)
 
 
 def _tidy_name(name: str) -> str | None:
@@ -98,6 +102,7 @@ class Attempt(_Request):
 
 class Question(_Request):
     move: Move | None = Field(None, description="A move to judge.")
+    opponents: str | None = Field(None, max_length=100, description=OPPONENTS_HELP)
 
 
 class Position(Question):

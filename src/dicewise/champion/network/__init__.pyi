@@ -18,6 +18,7 @@ from ._features import (
 )
 from ._habits import HABIT_FUNCTIONS as HABIT_FUNCTIONS, note_round as note_round
 from ._menu import (
+    AT_LEAST as AT_LEAST,
     CHOICES as CHOICES,
     COUNTS as COUNTS,
     FULL_PUSH as FULL_PUSH,
@@ -28,6 +29,7 @@ from ._menu import (
     SMALL_PUSH as SMALL_PUSH,
     at_least as at_least,
     bid_for as bid_for,
+    choice_for as choice_for,
     on_show as on_show,
     push_for as push_for,
     run_start as run_start,

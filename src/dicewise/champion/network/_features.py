@@ -22,7 +22,6 @@ from dicewise.champion.network._menu import (
 )
 from dicewise.champion.network._notes import NotedPosition
 from dicewise.champion.network._options import OPTION_FEATURES, describe_options
-from dicewise.michigan import Cups
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.position import (
     LOG,
@@ -34,7 +33,6 @@ from dicewise.michigan.batch.position import (
     can_pass,
     count_of,
     count_to_beat,
-    faces_of,
     has,
     logged,
     lowest_counts,
@@ -42,7 +40,6 @@ from dicewise.michigan.batch.position import (
     seat_after,
     showing,
     size,
-    tally_of,
 )
 
 Floats = NDArray[np.float32]
@@ -101,34 +98,6 @@ def look(game: NotedPosition, me: int, sight: Sight, row: int) -> None:
 def sight_from(game: NotedPosition, seat: int) -> Sight:
     sight = blank_sight(1)
     look(game, seat, sight, 0)
-    return sight
-
-
-def sight_with_each(game: NotedPosition, cups: Cups) -> Sight:
-    """A row for each cup that the mover may hold. A feature is worked out once for like cups."""
-    me, game = game.turn, game.copy()
-    sight = Sight._make(np.repeat(part, len(cups.dice), 0) for part in sight_from(game, me))
-    counts = cups.matching(wild=False)
-
-    def one_of_each(kinds: NDArray[np.int64]) -> tuple[list[int], NDArray[np.intp], Sight]:
-        _, first, places = np.unique(kinds, return_index=True, return_inverse=True)
-        return [tally_of(cups.dice[n]) for n in first], places, blank_sight(len(first))
-
-    for face in range(1, 7):
-        tallies, places, some = one_of_each(8 * counts[face - 1] + game.wild * counts[0])
-        for row, cup in enumerate(tallies):
-            _weigh_face(game, cup, face, some.faces[row, 0], some.odds[row], some.legal[row])
-        bids = slice(FIRST_BID + (face - 1) * PER_FACE, FIRST_BID + face * PER_FACE)
-        sight.faces[:, face - 1, :_ROLES] = some.faces[places, 0, :_ROLES]
-        sight.odds[:, bids], sight.legal[:, bids] = (part[places, bids] for part in some[2:])
-    backing = cups.matching(bool(game.wild))[game.face - 1]
-    tallies, places, some = one_of_each(2 * backing + cups.alike(faces_of(game.pushed[me])))
-    before, after = _seat_before(game, me), seat_after(game, me)
-    for row, game.cups[me] in enumerate(tallies):
-        _weigh_calls(game, me, some.odds[row], some.legal[row])
-        _survey_table(game, me, before, after, some.odds[row], some.table[row])
-    sight.odds[:, :FIRST_BID] = some.odds[places, :FIRST_BID]
-    sight.table[:, :_HABITS] = some.table[places, :_HABITS]
     return sight
 
 

@@ -92,11 +92,19 @@ def bid_for(game: NotedPosition, choice: int) -> tuple[int, int, int]:
     return count, face, push_for(game, game.cups[game.turn], face, kind)
 
 
-def choice_for(game: NotedPosition, count: int, face: int) -> int | None:
-    """The choice that is this bid with no push, if the menu has it."""
-    first = FIRST_BID + (face - 1) * PER_FACE
-    choices = range(first, first + PER_FACE, PUSHES)
-    return next((choice for choice in choices if bid_for(game, choice)[0] == count), None)
+def choice_for(game: NotedPosition, move: int, push: int) -> int:
+    """The choice that is nearest to a move of the batch engine's, with the tally that it pushes."""
+    if move < FIRST_BID:
+        return move
+    count, face = (move - FIRST_BID) // 6 + 1, (move - FIRST_BID) % 6 + 1
+    lowest = count_to_beat(game, game.count, game.face, face)
+    step = min(max(count - run_start(game, on_show(game), face) + 1, 0), COUNTS - 1)
+    kind = NO_PUSH
+    if push:
+        small = push_for(game, game.cups[game.turn], face, SMALL_PUSH)
+        full = push_for(game, game.cups[game.turn], face, FULL_PUSH)
+        kind = FULL_PUSH if full and push != small else SMALL_PUSH
+    return FIRST_BID + (face - 1) * PER_FACE + step * (count > lowest) * PUSHES + kind
 
 
-MENU_FUNCTIONS = at_least, on_show, run_start, push_for, bid_for
+MENU_FUNCTIONS = at_least, on_show, run_start, push_for, bid_for, choice_for

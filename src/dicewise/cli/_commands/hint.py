@@ -8,7 +8,7 @@ import typer
 from dicewise import games, michigan
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
-from dicewise.cli._options import Json, Move, dice_in
+from dicewise.cli._options import Json, Move, Opponents, dice_in
 from dicewise.cli._terminal.advice import show_advice
 
 
@@ -33,6 +33,7 @@ def command(
         ),
     ] = None,
     move: Move = None,
+    opponents: Opponents = None,
     exacts_spent: Annotated[
         str | None,
         typer.Option(metavar="PLAYERS", help="Who has used their exact: 1 is you, as in 1,3."),
@@ -61,7 +62,7 @@ def command(
         special=special or None,
         starting_dice=starting_dice,
     )
-    show_advice(position, position.names, move, json)
+    show_advice(position, position.names, move, opponents, json)
 
 
 def _players(text: str) -> list[int]:

@@ -8,8 +8,8 @@ import typer
 
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
-from dicewise.cli._options import Json, Move, Seat
-from dicewise.cli._output import print_json, print_result, say
+from dicewise.cli._options import Json, Move, Opponents, Seat
+from dicewise.cli._output import print_json, print_result, progress, say
 from dicewise.cli._records import games_of, graded_games
 
 _GAMES = 200
@@ -34,6 +34,7 @@ def command(
         typer.Option(metavar="ROUND.MOVE", help="Give the advice at one turn, anyone's: 3.2."),
     ] = None,
     move: Move = None,
+    opponents: Opponents = None,
     as_json: Json = False,
 ) -> None:
     """Grade one player's moves in a recorded game, or find their leaks over many."""
@@ -46,18 +47,21 @@ def command(
     if (move is not None and at is None) or (last and not every):
         raise InputError("--move goes with --at, and --last with --all.")
     if every:
-        graded = graded_games(file, seat, last or _GAMES)
+        graded = graded_games(file, seat, last or _GAMES, opponents)
         print_result(found := coach.leaks([(n, moves) for n, _, moves in graded]), as_json)
         if found.leaks and not as_json:
             say("To try these again, run `dicewise practice` with the same file and seat.")
         return
     ((number, record, own),) = games_of(file, seat, wanted=game)
     if at is not None:
-        show_advice(coach.turn_at(record, *_place(at)), record.players, move, as_json)
-    elif as_json:
-        print_json(coach.review(record, own).to_json())
+        show_advice(coach.turn_at(record, *_place(at)), record.players, move, opponents, as_json)
+        return
+    with progress("Reviewing") as report:
+        review = coach.review(record, own, opponents=opponents, progress=report)
+    if as_json:
+        print_json(review.to_json())
     else:
-        show_review(coach.review(record, own), record, number)
+        show_review(review, record, number)
         say(f"To try a move again, add: --game {number} --at PLACE --move MOVE")
 
 

@@ -1,9 +1,11 @@
 """The coach on one position: its advice, its word on a move, and practice."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from dicewise import coach, michigan, pig
-from dicewise.cli._output import print_json
+from dicewise.cli._output import print_json, say
 from dicewise.cli._terminal.michigan_board import Board
 from dicewise.cli._terminal.pig_game import read_choice
 from dicewise.cli._terminal.screen import Quit, Screen
@@ -11,9 +13,36 @@ from dicewise.cli._terminal.screen import Quit, Screen
 Turn = michigan.View | coach.Position | pig.State
 
 
-def show_advice(turn: Turn, names: Sequence[str], typed: str | None, as_json: bool) -> None:
-    judged = None if typed is None else _judge(turn, typed, names)
-    hint = coach.hint(turn, names)
+@contextmanager
+def telling_of_compiles() -> Iterator[None]:
+    """The first hint after an install would otherwise seem to hang."""
+    from numba.core import event
+
+    class Notice(event.Listener):
+        is_due = sys.stderr.isatty()
+
+        def on_start(self, _: event.Event) -> None:
+            if self.is_due:
+                say("The coach is compiling its play-outs. That takes some seconds, just once.")
+            self.is_due = False
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Notice()):
+        yield
+
+
+def show_advice(
+    turn: Turn,
+    names: Sequence[str],
+    typed: str | None,
+    opponents: Sequence[str] | None,
+    as_json: bool,
+) -> None:
+    with telling_of_compiles():
+        judged = None if typed is None else _judge(turn, typed, names, opponents)
+        hint = coach.hint(turn, names, opponents=opponents)
     if as_json:
         print_json(hint.to_json() | ({"judged": judged.to_json()} if judged else {}))
     else:
@@ -25,10 +54,11 @@ def practise(screen: Screen, turns: Iterable[tuple[str, Turn, Sequence[str]]]) -
     right = asked = 0
     screen.line("Type your move. Or: hint, quit.", style="dim")
     try:
-        for title, turn, names in turns:
-            screen.heading(title)
-            right += _ask(screen, turn, names)
-            asked += 1
+        with telling_of_compiles():
+            for title, turn, names in turns:
+                screen.heading(title)
+                right += _ask(screen, turn, names)
+                asked += 1
     except (Quit, KeyboardInterrupt):
         pass
     screen.line(f"You found a good move in {right} of {asked}.", style="bold")
@@ -51,6 +81,8 @@ def _ask(screen: Screen, turn: Turn, names: Sequence[str]) -> bool:
     return not judged.played.is_slip
 
 
-def _judge(turn: Turn, typed: str, names: Sequence[str]) -> coach.Judgement:
+def _judge(
+    turn: Turn, typed: str, names: Sequence[str], opponents: Sequence[str] | None = None
+) -> coach.Judgement:
     move = read_choice(typed, turn) if isinstance(turn, pig.State) else typed
-    return coach.judge(turn, move, names)
+    return coach.judge(turn, move, names, opponents=opponents)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from dicewise import games, michigan
 from dicewise._support.errors import UnreadableMoveError
 from dicewise._support.text import plural, quoted, suggestion
+from dicewise.cli._output import progress
 from dicewise.cli._terminal.screen import Quit, Screen, word_in
 
 _OFFER = "Type review, practice, rematch or quit."
@@ -51,7 +52,9 @@ class Evening:
         from dicewise.cli._terminal.review import show_review
         from dicewise.coach import review
 
-        show_review(review(record, self._you), record, self.played)
+        with progress("Reviewing") as report:
+            reviewed = review(record, self._you, progress=report)
+        show_review(reviewed, record, self.played)
         self._screen.line(_OFFER, style="dim")
 
     def _practise(self, record: games.Record) -> None:

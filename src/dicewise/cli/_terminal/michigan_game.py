@@ -96,7 +96,9 @@ def _rules_page(rules: Rules) -> str:
 
 
 def _show_hint(board: Board, view: View, move: str) -> None:
+    from dicewise.cli._terminal.advice import telling_of_compiles
     from dicewise.coach import hint, judge
 
     names = board.narrator.names
-    board.screen.paragraphs(str(judge(view, move, names) if move else hint(view, names)))
+    with telling_of_compiles():
+        board.screen.paragraphs(str(judge(view, move, names) if move else hint(view, names)))

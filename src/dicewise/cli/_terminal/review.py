@@ -46,10 +46,10 @@ def _graph(screen: Screen, chances: list[float]) -> None:
 
 def _move(screen: Screen, move: GradedMove) -> None:
     judgement, gap = move.judgement, " " * 6
-    played, best = judgement.played, judgement.best
+    played = judgement.played
     grade = Text(judgement.grade, style=_STYLES.get(judgement.grade, ""))
     screen.line(f"{move.place:6}{move.situation}", style="dim")
-    screen.line(f"{gap}{played.text}, {played.chance}: ", grade)
+    screen.line(f"{gap}{played.text} ({played.figures}): ", grade)
     screen.wrapped(played.reason, gap)
     if played.is_slip or (played.exact and played.loss):
-        screen.wrapped(f"better: {best.text}, {best.chance}. {best.reason}", gap)
+        screen.wrapped(judgement.better, gap)

@@ -8,7 +8,7 @@ import { pushable } from "./felt.js";
 import { dice } from "./pieces.js";
 import { PositionEditor, fromLink, linkTo } from "./position.js";
 import { lastMoves } from "./retry.js";
-import { capital, listing, plural } from "./words.js";
+import { capital, plural } from "./words.js";
 
 const SETTLE = 250; // Milliseconds without a tap before the coach is asked.
 
@@ -26,7 +26,12 @@ export async function showAnalysis(root, signal, id, round, move) {
 
   function show({ hint, view }, ask, note) {
     answer.classList.remove("stale");
-    fill(answer, h("h2", "The coach"), h("p.soft", lastMoves(view)), advice(hint, view), h("small", note));
+    const name = (kind) => {
+      position.opponents = kind || undefined;
+      if (note) askOfPast().catch((error) => refuse(error.message));
+      else changed();
+    };
+    fill(answer, h("h2", "The coach"), h("p.soft", lastMoves(view)), advice(hint, view, { opponents: position.opponents, name }), note && h("small", note));
     announce(`The coach would ${hint.options[0].text}.`);
     const tries = [];
     const draft = new Draft(view, draw, async (move) => {
@@ -55,10 +60,21 @@ export async function showAnalysis(root, signal, id, round, move) {
     const send = (more) => post("analysis", { ...told, ...more });
     try {
       const found = await send();
-      if (mine === asked) show(found, send, `Assumed: ${listing(found.hint.assumed)}.`);
+      if (mine === asked) show(found, send);
     } catch (error) {
       if (mine === asked) refuse(error.message);
     }
+  }
+
+  async function askOfPast(found) {
+    const [mine, { opponents }] = [(asked += 1), position];
+    const send = (more) => post(past, { opponents, ...more });
+    link.value = new URL(linkTo(position), location.href);
+    found ??= await send();
+    const { view } = found;
+    const known = `The coach knows this game's ${plural(view.showdowns.length, "earlier round")}. An edit, or the link, leaves them out.`;
+    const back = h("a", { href: `#/review/${id}` }, "Back to the review");
+    if (mine === asked) show(found, send, [`As ${view.players[view.seat].name} saw it. `, view.showdowns.length > 0 && known, " ", back]);
   }
 
   function changed() {
@@ -75,8 +91,5 @@ export async function showAnalysis(root, signal, id, round, move) {
   const editor = new PositionEditor(options, position, changed);
   const sharing = h("div.row.link-box", link, copier("", {}, link, "link"));
   fill(root, h("h1.unseen", "Any position"), coachTabs("analyse"), h("div.analysis", editor.element, answer, h("div.beneath", trial, sharing)));
-  if (!first) return ask();
-  const { view } = first;
-  const known = `The coach knows this game's ${plural(view.showdowns.length, "earlier round")}. An edit, or the link, leaves them out.`;
-  show(first, (more) => post(past, more), [`As ${view.players[view.seat].name} saw it. `, view.showdowns.length > 0 && known, " ", h("a", { href: `#/review/${id}` }, "Back to the review")]);
+  await (first ? askOfPast(first) : ask());
 }

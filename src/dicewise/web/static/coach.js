@@ -1,10 +1,17 @@
 // The coach's advice on a move.
 
-import { button, h, meter } from "./dom.js";
+import { button, field, h, menu, meter } from "./dom.js";
 import { bid, die } from "./pieces.js";
 import { capital, percent } from "./words.js";
 
 const PAGES = { analyse: "Any position", leaks: "Your leaks", practice: "Practice" };
+const OPPONENTS = [
+  ["", "Whatever their play shows"],
+  ["honest", "Honest: they never bluff"],
+  ["bluffer", "Bluffers: they often do"],
+  ["champion", "Like the champion"],
+  ["perfect", "Perfect"],
+];
 
 export const coachTabs = (here) =>
   h("nav.tabs", { "aria-label": "The coach" }, Object.entries(PAGES).map(([page, title]) => h("a", { href: `#/${page}`, "aria-current": page === here ? "page" : null }, title)));
@@ -18,25 +25,46 @@ export const chance = ({ win, exact, stake }, digits = exact ? 2 : Number(stake 
 export const sentence = (text) => text.replaceAll("~", "≈\u00a0");
 export const gradeTag = (grade) => h("span.tag", { class: grade }, grade);
 
+/** A move's chances, each with its name. The chance of losing a die leads, where there are dice. */
+function figures(choice, digits) {
+  const figure = (label, value) => h("span", `${label} `, h("b", value));
+  const hasDice = choice.lose !== null;
+  return h(
+    "span.chances",
+    hasDice && figure("Lose a die", percent(choice.lose, { exact: false })),
+    figure("Win the game", chance(choice, digits)),
+    hasDice && choice.probability !== null && figure("Perfect play picks it", percent(choice.probability)),
+  );
+}
+
 /** A judged move, with its reason. */
 export const verdict = ({ played, grade }) =>
-  h("li", h("span", capital(played.text)), h("b", chance(played, 1)), gradeTag(grade), h("small", sentence(played.reason)));
+  h("li", h("span", capital(played.text)), gradeTag(grade), figures(played, 1), h("small", sentence(played.reason)));
 
-/** With `play`, each of the best moves is a button that plays it. */
-export function advice(hint, view, play) {
-  const figures = (option) => [h("span", capital(option.text)), h("b", chance(option)), meter(option.win)];
+/**
+ * With `play`, each of the best moves is a button that plays it. `opponents` is the kind that the
+ * player has named, if any, and `name(kind)` is called when they name another.
+ */
+export function advice(hint, view, { play, opponents = "", name }) {
+  const inside = (option) => [h("span", capital(option.text)), figures(option), meter(option.win)];
   const choice = (option, place) =>
-    h("li", play ? button(".option", { title: "Play this move", "data-key": `option-${place}` }, () => play(option.move), figures(option)) : h("div.option", figures(option)));
-  const other = (option) => h("li", { title: sentence(option.reason) }, h("span", capital(option.text)), h("b", chance(option)), gradeTag(option.grade));
+    h("li", play ? button(".option", { title: "Play this move", "data-key": `option-${place}` }, () => play(option.move), inside(option)) : h("div.option", inside(option)));
+  const other = (option) => h("li", { title: sentence(option.reason) }, h("span", capital(option.text)), gradeTag(option.grade), figures(option));
+  const kinds = OPPONENTS.some(([kind]) => kind === opponents) ? OPPONENTS : [...OPPONENTS, [opponents, opponents]];
+  const onchange = (event) => name(event.target.value);
   return [
-    h("h3", "Best moves, and your chance of winning"),
+    h("h3", "Best moves"),
     h("ol.options", hint.options.map(choice)),
     h("p.why", sentence(hint.options[0].reason)),
     hint.others.length > 0 && [h("h3", "Other moves"), h("ol.tried", hint.others.map(other))],
     hint.bid && standingBid(hint.bid, view.words),
-    hint.reads.length > 0 && [h("h3", "What their moves suggest"), hint.reads.map((each) => read(each, view))],
-    hint.never_bluff && h("p.why", sentence(hint.never_bluff.text)),
-    legend(hint.options[0].exact),
+    hint.reads.length > 0 && [
+      h("h3", "What their moves suggest"),
+      hint.reads.map((each) => read(each, view)),
+      field("Your opponents", menu({ onchange, "data-key": "opponents" }, kinds, opponents)),
+    ],
+    hint.assumed.length > 0 && h("small", `Assumed: ${hint.assumed.join("; ")}.`),
+    legend(hint.options[0].exact && hint.options[0].lose === null),
   ];
 }
 

@@ -98,7 +98,7 @@ class GameScreen {
     const { id, version } = this.view;
     this.hint = { thinking: true };
     this.draw();
-    const hint = await get(`games/${id}/hint`).catch((error) => toast(error.message));
+    const hint = await get(`games/${id}/hint${this.opponents ? `?opponents=${this.opponents}` : ""}`).catch((error) => toast(error.message));
     if (this.view.version !== version || this.#stopped || !this.hint) return;
     this.hint = hint;
     this.draw();
@@ -185,7 +185,12 @@ class GameScreen {
 
   #coachPanel() {
     if (!this.hint) return null;
-    const content = this.hint.thinking ? h("p.thinking", "Thinking") : advice(this.hint, this.view, (move) => this.move(move));
+    const name = (kind) => {
+      Object.assign(this, { opponents: kind, hint: null });
+      this.askCoach();
+    };
+    const play = (move) => this.move(move);
+    const content = this.hint.thinking ? h("p.thinking", "Thinking") : advice(this.hint, this.view, { play, opponents: this.opponents, name });
     return h("section.panel.coach", { "aria-label": "The coach", tabindex: -1, "data-key": "advice" }, h("h2", "The coach"), closer("the coach", () => this.closeCoach()), content);
   }
 }

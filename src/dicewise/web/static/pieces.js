@@ -18,6 +18,7 @@ const CRESTS = {
     path: "M32 53q18-20 36 0-18 20-36 0zm18-7a7 7 0 100 14 7 7 0 000-14zm0 4a3 3 0 110 6 3 3 0 010-6z",
   },
   soar: { leather: "#1f4c80", path: "M31 43q14-2 19 11 5-13 19-11-13 4-19 22-6-18-19-22z" },
+  coach: { leather: "#2f6b4f", letter: "!" },
   odds: { leather: "#23707c", letter: "%" },
   expectation: { leather: "#96701c", letter: "μ" },
   random: { leather: "#b0562c", letter: "?" },

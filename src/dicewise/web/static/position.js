@@ -24,6 +24,7 @@ export function fromLink(query) {
     exacts_spent: link.has("exacts_spent") ? numbers(link.get("exacts_spent")) : undefined,
     special: link.get("special") === "true" || undefined,
     starting_dice: numbers(link.get("starting_dice"))[0],
+    opponents: link.get("opponents") ?? undefined,
   };
 }
 

@@ -9,6 +9,7 @@ import { Retry } from "./retry.js";
 import { agentTitle, capital, listing, percent, plural } from "./words.js";
 
 const SLIPS = ["inaccuracy", "mistake", "blunder"];
+const ASK_EVERY = 1000; // Milliseconds.
 
 const cost = ({ loss, played }) => percent(loss, { exact: played.exact, digits: played.exact ? 2 : 1 });
 const signed = (value) => value.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 }).replace("-", "−");
@@ -16,8 +17,7 @@ const place = ({ family }, move) => (family === "pig" ? `Move ${move.move}` : `R
 
 /** With a `round` and a `number`, it opens on a retry of that move. */
 export async function showReview(root, signal, id, round, number) {
-  fill(root, h("div.sheet.narrow", h("p.thinking", "The coach is going over your game")));
-  const [game, review] = await Promise.all([get(`games/${id}`, signal), get(`games/${id}/review`, signal)]);
+  const [game, review] = await withProgress(root, signal, id, Promise.all([get(`games/${id}`, signal), get(`games/${id}/review`, signal)]));
   const retry = new Retry();
   const report = (error) => toast(error.message);
   const choose = (move) => tryAgain(retry, game, move).catch(report);
@@ -54,6 +54,15 @@ export async function showReview(root, signal, id, round, number) {
   if (wanted) await choose(wanted);
 }
 
+async function withProgress(root, signal, id, work) {
+  const bar = h("progress", { hidden: true, "aria-label": "How much is reviewed" });
+  fill(root, h("div.sheet.narrow", h("p.thinking", "The coach is going over your game"), bar));
+  const show = ({ done }) => done && Object.assign(bar, { hidden: false, value: done });
+  // If this fails, so does the review, which says why.
+  const timer = setInterval(() => get(`games/${id}/review/progress`, signal).then(show, () => {}), ASK_EVERY);
+  return work.finally(() => clearInterval(timer));
+}
+
 async function tryAgain(retry, game, move) {
   const path = `games/${game.id}/review/${move.round}/${move.move}`;
   retry.open({ ...game, ...(await get(path)) }, {
@@ -70,7 +79,7 @@ function standIn(moves) {
   return count > 0 && ` A stand-in made ${plural(count, "move")}.`;
 }
 
-function ledger({ start, end, luck, error, others, exact, moves }) {
+function ledger({ start, end, luck, error, others, exact, moves, ending }) {
   const standIns = moves.filter((move) => move.by);
   const theirs = standIns.reduce((sum, move) => sum + move.loss, 0);
   const largest = Math.max(0.01, ...[luck, error, others].map(Math.abs));
@@ -90,7 +99,7 @@ function ledger({ start, end, luck, error, others, exact, moves }) {
       part("Your errors", theirs - error),
       standIns.length > 0 && part("Your stand-in's", -theirs),
       part(exact ? "Their errors" : "Their play and dice", others),
-      total("At the end", percent(end)),
+      ending === "end" ? total("At the end", percent(end)) : total("At the resignation", percent(end, { exact, digits: 1 })),
     ),
   );
 }
