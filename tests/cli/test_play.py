@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,44 @@ def test_a_resumed_game_carries_on_in_its_file_and_keeps_the_games_before(play):
     assert finished.rounds[0].steps[: len(stopped.rounds[0].steps)] == stopped.rounds[0].steps
     assert finished.replay().winner is not None
     assert "is over" in play("", "--resume", "games").stderr
+
+
+def test_the_record_shows_no_cup_of_the_round_in_play(play, monkeypatch):
+    typed, saved = iter(["10 1", "quit"]), []
+
+    def look_and_type(prompt):
+        saved.append(next(read_records("game")))
+        return next(typed)
+
+    monkeypatch.setattr("builtins.input", look_and_type)
+    play("", *ODDS, "--seed", 3, "--record", "game")
+    assert [len(record.rounds) for record in saved] == [0, 1]
+    assert len(saved[1].replay().showdowns) == 1
+    left = next(read_records("game"))
+    assert (len(left.rounds), left.replay().turn) == (2, 0)
+
+    # What `kill -9` leaves: that one round is dealt again.
+    typed = iter(["quit"])
+    Path("game").write_text(json.dumps(saved[1].to_json()))
+    assert "Round 2" in play("", "--resume", "game", "--seed", 4).stdout
+    again = next(read_records("game"))
+    assert (again.rounds[0], again.rounds[1] == left.rounds[1]) == (left.rounds[0], False)
+
+
+def test_resume_finds_the_unfinished_game_and_asks_if_there_are_several(play, cli, monkeypatch):
+    play("", *ODDS, "--record", "games")
+    cli("match", "random", "random", "--games=2", "--dice=1", "--record", "games")
+    assert "against odds" in play("", "--resume", "games").stdout
+    play("", "piglet", "--record", "games")
+    unsure = play("", "--resume", "games")
+    assert unsure.returncode == 2
+    assert re.search(r"--game N. 1: michigan.*odds.*; 4: piglet", unsure.stderr)
+    assert "play piglet" in play("", "--resume", "games", "--game", 4).stdout
+    assert "is over" in play("", "--resume", "games", "--game", 2).stderr
+    monkeypatch.setattr("dicewise.cli._terminal.screen.Screen.is_live", True)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    assert "against odds" in play("2\n1\n", "--resume", "games").stdout
+    assert Path("games").read_text().count("\n") == 4
 
 
 def test_a_record_cannot_make_resume_run_a_file(play, tmp_path):

@@ -1,6 +1,7 @@
 """Record files as the commands meet them: holding games of either family."""
 
 import json
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 _NAMES_SHOWN = 20
+_WON = re.compile(r'"winner": \d+\}\s*$')
 
 
 def find_game(path: Path, wanted: int | None = None) -> tuple[int, GameText]:
@@ -30,6 +32,18 @@ def find_game(path: Path, wanted: int | None = None) -> tuple[int, GameText]:
     if wanted and number < wanted:
         raise InputError(f"{path} holds {plural(number, 'game')}, so there is no game {wanted}.")
     return number, game
+
+
+def unfinished_games(path: Path) -> dict[int, GameText]:
+    """By number. A game that names its winner, as dicewise writes it, is not even read."""
+    numbered = enumerate(game_texts(path), 1)
+    return {n: g for n, g in numbered if not _WON.search(g.text[-40:]) and g.parse(_is_unfinished)}
+
+
+def _is_unfinished(data: object) -> bool:
+    if isinstance(data, dict) and "forfeit" in data:  # That ended a match's game of Pig.
+        return False
+    return record_from_json(data).replay().winner is None
 
 
 def pick_game(path: Path, wanted: int | None, parse: Callable[[object], _T]) -> tuple[int, _T]:

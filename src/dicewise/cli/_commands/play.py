@@ -15,13 +15,14 @@ from dicewise._support.seeds import derive_seed, draw_seed
 from dicewise._support.text import listing, quoted
 from dicewise.agents import MOVE_SECONDS, Agent, check_rules, dismiss
 from dicewise.cli._options import Dice, Goal, MemoryLimit, MoveSeconds, Seed, dice_in
-from dicewise.cli._records import SavedGame, find_game, own_seat
+from dicewise.cli._records import SavedGame, own_seat
 from dicewise.cli._terminal.evening import Evening, rematch_of
 from dicewise.cli._terminal.michigan_game import play_michigan
 from dicewise.cli._terminal.pig_game import play_pig
 from dicewise.cli._terminal.screen import Quit, Screen
 from dicewise.cli._terminal.seating import (
     DEFAULT_AGENT,
+    game_to_resume,
     new_game,
     resumed_opponents,
     unfinished_game,
@@ -44,10 +45,14 @@ def command(
     dice: Dice = None,
     goal: Goal = None,
     record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Add the game to this record, move by move.")
+        Path | None, typer.Option(metavar="FILE", help="Add the game to this record, as it goes.")
     ] = None,
     resume: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Carry on the last game of this record.")
+        Path | None, typer.Option(metavar="FILE", help="Carry on this record's unfinished game.")
+    ] = None,
+    number: Annotated[
+        int | None,
+        typer.Option("--game", min=1, metavar="N", help="Which game to resume, counting from 1."),
     ] = None,
     seed: Seed = None,
     move_seconds: MoveSeconds = MOVE_SECONDS,
@@ -64,17 +69,22 @@ def command(
     if game and rules and game.lower() != rules.lower():
         raise InputError(f"Choose one game: {quoted(game)} or --rules {quoted(rules)}.")
     seed = draw_seed() if seed is None else seed
-    last = find_game(resume)[1] if resume else None
-    if last:
-        start = unfinished_game(last, game or rules, dice_in(dice), goal)
+    if number and not resume:
+        raise InputError("--game picks a game to carry on. Name its record with --resume.")
+    screen = Screen()
+    try:
+        chosen = game_to_resume(screen, resume, number) if resume else None
+    except Quit:
+        return
+    if chosen:
+        start = unfinished_game(chosen, game or rules, dice_in(dice), goal)
     else:
         start = new_game(game or rules or "michigan", specs, dice_in(dice), goal, seed)
     you = own_seat(start)
     specs = resumed_opponents(start, you, specs) if resume else specs
     path = record or resume
     resuming = bool(resume and path and path.exists() and path.samefile(resume))
-    saved = SavedGame(path, last if resuming else None) if path else None
-    screen = Screen()
+    saved = SavedGame(path, chosen if resuming else None) if path else None
     with ExitStack() as leaving:
         play = _seat_opponents(screen, start, you, specs, move_seconds, leaving)
         with _sitting(screen, start, you, saved, seed):

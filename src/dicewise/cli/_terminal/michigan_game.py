@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
+from dataclasses import replace
 
 from dicewise._support.tables import text_table
 from dicewise.agents import Seating, forfeiting, start_game
@@ -16,7 +17,10 @@ _WIDTH = 79
 def play_michigan(
     screen: Screen, agents: Seating, record: Record, seed: int, save: Callable[[Record], None]
 ) -> Record:
-    """Play until the game is over, or `Quit` is raised. The seat with no agent is the person's."""
+    """Play until the game is over, or `Quit` is raised. The seat with no agent is the person's.
+
+    A round is saved when it ends, or as the person leaves. Until then the file would show its cups.
+    """
     game, you = Game.resume(record, SeededDice(seed)), agents.index(None)
     board = Board(screen, record.rules, record.players, you)
     players = forfeiting(agents)
@@ -24,9 +28,11 @@ def play_michigan(
     try:
         start_game(agents, seed)
         board.open_round(game.state)
-        save(game.record)
+        save(record)
         for turn in referee(game, players):
-            save(game.record)
+            if turn.result:
+                ended = game.record.rounds[: len(game.state.showdowns)]
+                save(replace(game.record, rounds=ended))
             pace = 1.0 if turn.view.dice[you] else 0.0
             if turn.seat != you:
                 screen.pause(0.4 * pace)

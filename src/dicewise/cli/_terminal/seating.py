@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dicewise import games, michigan, pig
@@ -10,9 +11,12 @@ from dicewise._support.json_lines import GameText
 from dicewise._support.narrator import YOU
 from dicewise._support.text import plural, quoted
 from dicewise.agents import BUILT_IN
+from dicewise.cli._records import find_game, unfinished_games
+from dicewise.cli._terminal.screen import Screen, word_in
 from dicewise.michigan import MAX_PLAYERS, USUAL_DICE, Start
 
 DEFAULT_AGENT = "champion"
+_GAMES_LISTED = 10
 
 
 def new_game(
@@ -29,7 +33,8 @@ def new_game(
         others = 1 if dice is None or isinstance(dice, int) else len(dice) - 1
         players = (YOU, *_names(specs or [DEFAULT_AGENT] * others))
         dice, source = USUAL_DICE if dice is None else dice, michigan.SeededDice(seed)
-        return michigan.Game(players, dice=dice, rules=rules, source=source).record
+        dealt = michigan.Game(players, dice=dice, rules=rules, source=source).record
+        return replace(dealt, rounds=())
     if dice is not None:
         raise InputError("--dice is for liar's dice. A Pig game takes --goal.")
     if len(specs) > 1:
@@ -46,10 +51,45 @@ def _names(specs: Sequence[str]) -> list[str]:
     ]
 
 
+def game_to_resume(screen: Screen, path: Path, number: int | None) -> GameText:
+    """The one with that number, or the file's one unfinished game, or else the person's choice."""
+    if number:
+        return find_game(path, number)[1]
+    found = unfinished_games(path)
+    if not found:
+        raise InputError(f"Every game in {path} is over. To see them: dicewise replay {path}")
+    if len(found) == 1:
+        return next(iter(found.values()))
+    listed = [f"{n}: {found[n].parse(_summary)}" for n in list(found)[-_GAMES_LISTED:]]
+    several = f"{path} holds {len(found):,} unfinished games"
+    if not screen.is_live:
+        raise InputError(f"{several}. Choose one with --game N. {'; '.join(listed)}.")
+
+    def read(typed: str) -> GameText:
+        if chosen := next((g for n, g in found.items() if str(n) == word_in(typed)), None):
+            return chosen
+        raise InputError("Type the number of one of those games, or quit.")
+
+    screen.line(f"{several}. Which will you carry on?", style="bold")
+    for line in listed:
+        screen.line(f"  {line}")
+    return screen.ask(read, {})
+
+
+def _summary(data: object) -> str:
+    record = games.record_from_json(data)
+    state = record.replay()
+    counts, unit = (
+        (state.dice, "dice") if isinstance(state, michigan.State) else (state.scores, "points")
+    )
+    players = ", ".join(f"{name} {n}" for name, n in zip(record.players, counts, strict=True))
+    return f"{record.rules.name}, with {unit} at {players}"
+
+
 def unfinished_game(
-    last: GameText, game: str | None, dice: Start | None, goal: int | None
+    chosen: GameText, game: str | None, dice: Start | None, goal: int | None
 ) -> games.Record:
-    path, record = last.path, last.parse(games.record_from_json)
+    path, record = chosen.path, chosen.parse(games.record_from_json)
     rules = record.rules
     start = record.start or record.dice if isinstance(record, michigan.Record) else None
     own_goal = rules.goal if isinstance(rules, pig.Rules) else None
@@ -60,7 +100,7 @@ def unfinished_game(
     if not is_same or dice not in (None, start) or goal not in (None, own_goal):
         raise InputError("A resumed game keeps its rules. Leave out GAME, --dice and --goal.")
     if record.replay().winner is not None:
-        raise InputError(f"The last game in {path} is over. To see it: dicewise replay {path}")
+        raise InputError(f"That game is over. To see it: dicewise replay {path}")
     return record
 
 
