@@ -6,7 +6,6 @@ import gc
 import io
 import os
 import re
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -17,6 +16,7 @@ import typer
 from dicewise import __version__
 from dicewise._support.errors import DicewiseError, InputError
 from dicewise.cli._output import say
+from dicewise.cli._signals import stop_on_signals
 
 # Each is a module in `_commands` with a function `command`, or a Typer `app` of subcommands.
 _PANELS = {
@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return the exit code."""
     if arguments is None:  # The process is ours, not a caller's.
         _collect_less()
-        _stop_as_on_ctrl_c()
+        stop_on_signals()
         _fill_closed_streams()
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
@@ -70,13 +70,6 @@ def _collect_less() -> None:
     """Numba's import makes many objects that last. Don't keep searching them for garbage."""
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-
-
-def _stop_as_on_ctrl_c() -> None:
-    """Docker, a job scheduler or a closed terminal must not lose the work done either."""
-    for name in "SIGTERM", "SIGHUP":
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
 
 
 def _fill_closed_streams() -> None:
