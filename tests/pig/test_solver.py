@@ -209,6 +209,14 @@ def test_wipes_that_cannot_be_proven_fail_loudly():
         pig.solve(game(8, wipe=1000, p1=1))
 
 
+def test_a_die_that_wipes_is_refused_after_part_of_one_pass(monkeypatch):
+    solvers, run = [], Solver.run
+    monkeypatch.setattr(Solver, "run", lambda s, *rest: solvers.append(s) or run(s, *rest))
+    with pytest.raises(InputError, match="wipes make the game last too long"):
+        pig.solve(game(700, wipe=1, p2=1, p3=1, p4=1, p5=1, p6=1))
+    assert (len(solvers), solvers[0].work < 3e9) == (1, True)
+
+
 def test_an_unsettled_solution_is_not_proven(monkeypatch):
     monkeypatch.setattr("dicewise.pig._wipes._SETTLED", 1e-4)
     with pytest.raises(DicewiseError, match="Could not prove"):

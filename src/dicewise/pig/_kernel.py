@@ -34,6 +34,7 @@ ALWAYS_BELOW = 4  # The least HOLD_BELOW from m upwards.
 FIELDS = 5
 # The last row is the space for sweeping one turn:
 _BANKED, _KEPT, _LOST = 0, 1, 2
+SWEPT = 3  # Its first number counts the turn totals that have been swept.
 
 # cells[i][j] is the turn total to hold at, with these marks added:
 TOO_CLOSE = 1 << 13
@@ -173,6 +174,7 @@ def _best_turn(
     rounding = step * (2 * ((end - score) // points[0]) + 2) + width * game.unit
     for m in range(end, end + width):
         banked[m], kept[m], lost[m] = after[m], 1, 0
+    space[SWEPT][0] += end - start + width
     hold = lowest_to_reach_a_roll = end
     marks = later_rolls = 0
     for m in range(end - 1, start - 1, -1):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dicewise._support.errors import InputError
 from dicewise.pig import _kernel
-from dicewise.pig._kernel import AFTER, ALWAYS_BELOW, ERROR, FIELDS, ROLL_ABOVE, Game
+from dicewise.pig._kernel import AFTER, ALWAYS_BELOW, ERROR, FIELDS, ROLL_ABOVE, SWEPT, Game
 from dicewise.pig._rules import Rules
 
 Progress = Callable[[float, float], None]
@@ -101,6 +101,11 @@ class Solver:
     def wiped(self, chances: NDArray[Any]) -> None:
         for n, chance in enumerate(chances.tolist()):
             self._rows[n][AFTER][0] = chance if n < self.rules.goal else -chance
+
+    @property
+    def work(self) -> int:
+        """About how many rolls all its passes have weighed. It is the same on every machine."""
+        return int(self._rows[-1][SWEPT][0]) * (len(self._game.points) + 5)
 
     def chances(self) -> NDArray[Any]:
         """[0][i, j] is the chance that a player who starts a turn on (i, j) loses; [1], wins."""

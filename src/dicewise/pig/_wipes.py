@@ -21,6 +21,9 @@ _PATIENCE = 200
 # Once rounding has lifted an upper bound this far, it does not come back.
 _HOPELESS = 10 * WIPE_TOLERANCE
 _NEWTON_STEPS = 5
+# Limits on a solver's `work`, of which a second does about 10⁹. In a game that lasts too long,
+# nearly every choice is in doubt, and a pass sweeps every turn total.
+_MOST_IN_A_PASS, _MOST_TO_SETTLE, _MOST_TO_PROVE = 15 * 10**8, 50 * 10**9, 4 * 10**9
 
 
 def check_length(rules: Rules) -> None:
@@ -34,13 +37,14 @@ def check_length(rules: Rules) -> None:
 
 
 def settle(solver: Solver, symmetric: bool, progress: Progress | None) -> None:
-    """Repeat the pass until it changes nothing, or gets no further."""
-    best, waited = 1.0, 0
-    while best > _SETTLED and waited < _PATIENCE:
+    """Repeat the pass until it changes nothing, gets no further, or would take too long."""
+    best, waited, to_come = 1.0, 0, 0.0
+    while best > _SETTLED and waited < _PATIENCE and solver.work + to_come < _MOST_TO_SETTLE:
         before = solver.wiped
-        solver.run(symmetric)
+        cost = _pass(solver, symmetric)
         change = float(np.abs(solver.wiped - before).max())
         best, waited = (change, 0) if change <= best / 2 else (best, waited + 1)
+        to_come = cost * waited * math.log2(max(best / _SETTLED, 1))
         if progress:
             progress(math.log(max(best, _SETTLED), _SETTLED), 1)
 
@@ -55,7 +59,7 @@ def prove(solver: Solver) -> float:
     upper = Solver(solver.rules, solver.arithmetic, upwards=True)
     upper.wiped = start = solver.wiped + 0.9 * WIPE_TOLERANCE
     for _ in range(_PATIENCE):
-        upper.run(symmetric=False)
+        _pass(upper, symmetric=False)
         if (upper.wiped > start).all() or not (upper.wiped < start + _HOPELESS).all():
             break
         if (upper.wiped <= start).all():
@@ -63,7 +67,21 @@ def prove(solver: Solver) -> float:
             error = float(np.maximum(highest - found, found - (1 - highest[::-1])).max())
             if error <= WIPE_TOLERANCE:
                 return error
+        if upper.work > _MOST_TO_PROVE:
+            break
     raise _too_long(solver.rules)
+
+
+def _pass(solver: Solver, symmetric: bool) -> int:
+    """Run one, and return its work."""
+    start = solver.work
+
+    def check(done: float, total: float) -> None:
+        if solver.work - start > _MOST_IN_A_PASS:
+            raise _too_long(solver.rules)
+
+    solver.run(symmetric, check)
+    return solver.work - start
 
 
 def _too_long(rules: Rules) -> InputError:
