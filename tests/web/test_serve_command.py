@@ -1,6 +1,8 @@
+import logging
 import os
 import signal
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -64,3 +66,10 @@ def test_a_public_url_is_read_as_a_browser_writes_it():
 def test_games_are_kept_in_the_users_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert default_db() == tmp_path / "dicewise" / "games.sqlite3"
+
+
+def test_a_server_closes_none_of_its_callers_logs(start_site, tmp_path):
+    """Some libraries' handlers would close their stream too, which may be pytest's capture."""
+    with closing(logging.FileHandler(tmp_path / "log")) as handler:
+        start_site()
+        assert handler.stream is not None

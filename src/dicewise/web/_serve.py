@@ -95,6 +95,7 @@ class Server(uvicorn.Server):
             uvicorn.Config(
                 app,
                 ws="none",
+                log_config=None,  # Uvicorn's own would close every log handler in the process.
                 log_level="warning",
                 server_header=False,
                 forwarded_allow_ips=_LOOPBACK,
