@@ -1,4 +1,5 @@
 from ._support.errors import (
+    ChangedPlayerError as ChangedPlayerError,
     DicewiseError as DicewiseError,
     IllegalMoveError as IllegalMoveError,
     InputError as InputError,

@@ -1,15 +1,18 @@
+import io
 import json
 import signal
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
+import numpy as np
 import pytest
 
-from dicewise import DicewiseError, InputError
+from dicewise import ChangedPlayerError, DicewiseError, InputError, __version__
 from dicewise._support.usercode import code_files
 from dicewise.agents import OddsAgent
-from dicewise.arena import Sprt, match, tournament
+from dicewise.arena import Sprt, _editions, match, tournament
 
 # Once some results are saved, it waits until a file appears.
 STALLER = """
@@ -166,6 +169,74 @@ def test_a_new_file_that_an_agent_finds_is_refused(write):
     write("weights-2", "2")
     with pytest.raises(InputError, match=r"now reads \S+weights-2"):
         run()
+
+
+@pytest.fixture
+def new_odds(monkeypatch):
+    """Make `odds` another player, as a release might."""
+
+    def change():
+        monkeypatch.setitem(_editions.REVISIONS, "odds", 2)
+        _editions.edition.cache_clear()
+
+    yield change
+    _editions.edition.cache_clear()
+
+
+def test_a_run_plays_on_under_another_version_if_its_players_are_the_same(run, tmp_path):
+    interrupted(run, 20, save="run")
+    saved = tmp_path / "run"
+    saved.write_text(saved.read_text().replace(f'"{__version__}"', '"9.9"'))
+    assert run(save="run") == run()
+
+
+@pytest.mark.parametrize("odds", ["odds", "mine.py:Mine", OddsAgent, lambda: OddsAgent()])
+def test_a_run_whose_player_has_changed_names_it_and_reports_its_games(write, new_odds, odds):
+    write("mine.py", "from dicewise.agents import OddsAgent as Mine")
+    run = partial(tournament, ["random", "expectation", odds, "reader"], games=45, dice=1, seed=1)
+    interrupted(run, 65, save="run")
+    before = Path("run").read_bytes()
+    new_odds()
+    with pytest.raises(ChangedPlayerError, match="the built-in odds has changed") as refusal:
+        run(save="run")
+    held = refusal.value.result
+    assert [agent.games for agent in held.agents] == [65, 45, 20, 0]
+    assert "65 games" in str(held)
+    assert json.dumps(held.to_json(), allow_nan=False)
+    assert Path("run").read_bytes() == before
+
+
+def test_a_finished_run_is_reported_whatever_has_become_of_a_built_in_player(run, new_odds):
+    whole = run(save="run")
+    new_odds()
+    again = run(save="run")
+    assert (again.agents, "odds has changed" in again.notes[0]) == (whole.agents, True)
+
+
+def test_the_command_reports_such_a_run_and_offers_to_start_again(run, new_odds, cli, monkeypatch):
+    interrupted(run, 20, save="run")
+    before = Path("run").read_bytes()
+    new_odds()
+    command = "match", "odds", "random", "--games=85", "--dice=1", "--save=run"
+    done = cli(*command)
+    assert (done.returncode, done.stdout[:8], "start again" in done.stderr) == (2, "20 games", True)
+    monkeypatch.setattr("dicewise.cli._terminal.screen.Screen.is_live", True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("yes\n"))
+    assert "85 games" in cli(*command).stdout
+    assert Path("run-earlier-1").read_bytes() == before
+
+
+@pytest.mark.parametrize("file", ["champion/champion.npz", "equilibrium/any new round.npz"])
+def test_the_champion_changes_with_its_weights_and_with_any_solved_round(
+    tmp_path, monkeypatch, file
+):
+    monkeypatch.setattr(_editions, "PACKAGE", tmp_path)
+    (tmp_path / file).parent.mkdir()
+    seen = set()
+    for weight in 1, 1, 2:
+        np.savez(tmp_path / file, weight=weight)
+        seen.add(_editions.edition.__wrapped__("champion"))
+    assert len(seen) == 2
 
 
 def test_a_finished_run_says_that_it_played_nothing(run, caplog):

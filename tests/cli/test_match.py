@@ -52,7 +52,7 @@ def test_the_sequential_test_answers_in_words(cli, agents, answer):
 
 
 def test_a_run_that_was_not_given_a_file_still_resumes(cli, tmp_path, monkeypatch):
-    from dicewise.arena._files import Files
+    from dicewise._support.watched_files import Files
 
     command = ["match", "odds", "random", "--games=60", "--dice=1", "--seed=1"]
     blocks = iter([None])

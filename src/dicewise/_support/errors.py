@@ -23,6 +23,14 @@ class MissingExtraError(InputError, ImportError):
     """An optional dependency is not installed."""
 
 
+class ChangedPlayerError(InputError):
+    """A saved run cannot go on, as a player has changed. `result` has the games that it holds."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
+
+
 class ChildError(DicewiseError):
     """A call to a child failed. The message reads on from a subject: "took more than 5 s"."""
 

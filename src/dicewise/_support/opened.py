@@ -57,10 +57,11 @@ def watching(*, here: bool) -> Iterator[Opened]:
         yield opened
     finally:
         _watcher.reset(token)
+        report(opened)
 
 
 def report(opened: Opened) -> None:
-    """Pass on what a child has opened."""
+    """Pass on what a child, or an inner block, has opened."""
     if (watcher := _watcher.get()) is not None:
         watcher.add(opened)
 

@@ -74,6 +74,9 @@ class GameAdapter(Protocol):
     def fingerprint(self) -> str:
         """Text that changes whenever the rules do."""
 
+    def editions(self, sources: Sequence[object]) -> dict[str, str]:
+        """For each built-in player among these, text that changes whenever its play does."""
+
     def check_seats(self, seats: int) -> None: ...
 
     def files(self, spec: str) -> list[Path]:

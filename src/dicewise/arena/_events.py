@@ -11,18 +11,18 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from dicewise import michigan, pig
-from dicewise._support.errors import InputError
+from dicewise._support.errors import ChangedPlayerError, InputError
 from dicewise._support.extras import require_extra
 from dicewise._support.files import StrPath, user_path
 from dicewise._support.hand_ins import is_a_class
 from dicewise._support.opened import watching
 from dicewise._support.outputs import FileKind, check_outputs
-from dicewise._support.text import quoted
+from dicewise._support.text import plural, quoted
+from dicewise._support.watched_files import Files
 from dicewise.agents import BUILT_IN, MOVE_SECONDS, dismiss
 from dicewise.arena._adapter import GameAdapter
 from dicewise.arena._class import class_entries
 from dicewise.arena._entrants import Entrant, Lineup, enter, named_in
-from dicewise.arena._files import Files
 from dicewise.arena._jobs import PlayerPool
 from dicewise.arena._journal import Journal
 from dicewise.arena._michigan import Michigan
@@ -71,7 +71,8 @@ def match(
     `dice` is one number, or one for each seat.
     `games` is 1,000 unless given. With `sprt` it is only a limit, of 100,000, and play stops once
     the test can tell whether the first agent is better. The games are added to the file
-    `record`. The run goes to the file `save`, from which the same call carries on. `files` names
+    `record`. The run goes to the file `save`, from which the same call carries on; if a
+    player has changed since, that raises `ChangedPlayerError`, with the games so far. `files` names
     data that the agents read, for a cluster to be sent. `outputs` names files that the caller will
     write, which the run must not read. `progress(done, total)` is called as results come.
     """
@@ -202,10 +203,18 @@ class _Event:
             schedule = Schedule(adapter, entrants, seats, games, seed, records, journal.format)
             run = Runner(schedule, files, sprt, self.progress)
             run.resume(journal, self.move_seconds)
-            if not run.finished:
+            if not (run.finished or run.change):
                 with place_to_play(schedule, pool, files, jobs, self.scheduler) as play:
                     run.play(journal, play)
-        return conclude(kind, schedule, run, journal.games_before_seed)
+        result = conclude(kind, schedule, run, journal.games_before_seed)
+        # Whoever edits an agent and runs it again wants a new result, even of a finished run.
+        if run.changed_work or (run.change and not run.finished):
+            raise ChangedPlayerError(
+                f"Cannot play on from {journal.path}, which holds {plural(result.games, 'game')}: "
+                f"{run.change}. To start again, name another file.",
+                result,
+            )
+        return result
 
     def _check(self) -> None:
         if self.seed is not None and not isinstance(self.seed, Integral):

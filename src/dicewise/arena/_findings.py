@@ -34,7 +34,7 @@ class Standing:
 
     @property
     def win_rate(self) -> float:
-        return self.wins / self.games
+        return self.wins / self.games if self.games else 0.0
 
     @property
     def forfeits(self) -> int:

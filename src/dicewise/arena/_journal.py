@@ -17,12 +17,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
+from dicewise import __version__
 from dicewise._support.errors import InputError
 from dicewise._support.files import MEGABYTE, StrPath, writing_to
 from dicewise._support.record_file import lock, open_to_change, write_from
 from dicewise._support.seeds import draw_seed
-from dicewise._support.text import quoted
+from dicewise._support.text import listing, quoted, shorten
 from dicewise.arena._adapter import Conduct
+from dicewise.arena._editions import RELEASED
 from dicewise.arena._michigan import upgraded_fingerprint
 from dicewise.arena._recorder import Recorder
 from dicewise.arena._tally import Summary
@@ -33,8 +35,6 @@ FORMAT = 2
 _KIND = "dicewise run"
 _LONGEST_LINE = 10 * MEGABYTE
 _SEED_MARK = b'\n{"seed": '
-# Format 1 has no memory limit, and its release's agents play as they do now.
-_FREE_IN_FORMAT_1 = ("dicewise", "memory-limit")
 
 
 class Journal:
@@ -53,6 +53,9 @@ class Journal:
         self._has_results = False
         self._drawn: dict[str, int] = {}
         self._seed_is_lost = False
+        self.changed_work: str | None = None
+        """How a user's file or agent differs from the saved run's, if one does."""
+        self.changed_built_in: str | None = None
 
     def __enter__(self) -> Self:
         if self.path is not None:
@@ -98,8 +101,9 @@ class Journal:
         """The blocks saved so far under these settings. Take them all before the first `add`."""
         settings = json.loads(json.dumps(settings))
         if self._has_results:
-            free = _FREE_IN_FORMAT_1 if self.format == 1 else ()
+            free = ["files", "code", "built-in", *["memory-limit"] * (self.format == 1)]
             self._compare(self._saved, {k: v for k, v in settings.items() if k not in free})
+            self._compare_players(settings)
             yield from self._read_blocks()
         else:
             self._begin(settings)
@@ -123,7 +127,7 @@ class Journal:
 
     def _begin(self, settings: dict[str, Any]) -> None:
         """A run that stopped before its first result binds nobody to its settings."""
-        header = {"format": FORMAT, "kind": _KIND, **settings}
+        header = {"format": FORMAT, "kind": _KIND, "dicewise": __version__, **settings}
         header |= {"seed": self._seed} if self._is_given else {}
         if self._recorder:
             is_again = header.items() <= self._saved.items()
@@ -174,14 +178,28 @@ class Journal:
 
     def _compare(self, saved: dict[str, Any], wanted: dict[str, Any]) -> None:
         for name, now in wanted.items():
-            if (before := saved.get(name)) == now:
-                continue
-            if name in ("files", "code"):
+            if (before := saved.get(name)) != now:
+                raise self.refusal(f"it has {name} {quoted(before)}, not {quoted(now)}")
+
+    def _compare_players(self, wanted: dict[str, Any]) -> None:
+        for name in "code", "files":
+            before, now = self._saved.get(name), wanted[name]
+            if before != now:
                 changed = [e[0] for e in now if not isinstance(before, list) or e not in before]
-                raise self.refusal(
-                    f"{changed[0] if changed else 'its set of files'} has changed since"
-                )
-            raise self.refusal(f"it has {name} {quoted(before)}, not {quoted(now)}")
+                what = changed[0] if changed else "its set of files"
+                if what == "the game":
+                    raise self.refusal("the game has changed since")
+                self.changed_work = f"{what} has changed since"
+        version = shorten(str(self._saved.get("dicewise")))
+        then = self._saved.get("built-in", RELEASED.get(version))
+        then = then if isinstance(then, dict) else {}
+        names = [n.partition(":")[0] for n, now in wanted["built-in"].items() if then.get(n) != now]
+        if names := list(dict.fromkeys(names)):
+            verb = "have" if len(names) > 1 else "has"
+            self.changed_built_in = (
+                f"the built-in {listing(names, 'and')} {verb} changed since dicewise {version} "
+                "began it"
+            )
 
     def refusal(self, difference: str) -> InputError:
         return InputError(

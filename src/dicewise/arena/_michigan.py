@@ -21,6 +21,7 @@ from dicewise.agents import (
     parse_agent,
 )
 from dicewise.arena._adapter import Conduct, Deal, Habit, Played
+from dicewise.arena._editions import editions
 from dicewise.games import referee
 from dicewise.michigan import (
     Bid,
@@ -73,6 +74,9 @@ class Michigan:
 
     def fingerprint(self) -> str:
         return json.dumps(self.rules.options)
+
+    def editions(self, sources: Sequence[object]) -> dict[str, str]:
+        return editions(sources)
 
     def check_seats(self, seats: int) -> None:
         dice_by_seat(seats, self.dice)

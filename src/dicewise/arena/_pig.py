@@ -106,6 +106,9 @@ class Pig:
     def fingerprint(self) -> str:
         return hashlib.sha256(repr(self.rules).encode()).hexdigest()
 
+    def editions(self, sources: Sequence[object]) -> dict[str, str]:
+        return {}  # A built-in policy's name defines it.
+
     def check_seats(self, seats: int) -> None:
         if seats != 2:
             raise InputError(

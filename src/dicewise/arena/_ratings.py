@@ -94,6 +94,6 @@ def _measured(by_table: Wins, entrants: int) -> _Floats | None:
         return None
     wins = np.zeros((deals, entrants))
     for table, own in by_table.items():
-        wins[:, table] += own
+        wins[: len(own), table] += own
     residuals = wins - np.outer(wins.sum(axis=1), wins.sum(axis=0) / wins.sum())
     return np.asarray(residuals.T @ residuals * deals / (deals - 1))

@@ -51,7 +51,8 @@ def _standings(agents: Sequence[Standing], rated: bool) -> str:
         low, high = map(round, agent.rating_interval)
         rating = [f"{round(agent.rating):+}", f"{low:+} to {high:+}", f"{agent.games:,}"]
         interval = "{:.1%} to {:.1%}".format(*agent.interval)
-        wins = [f"{agent.wins:,}", f"{agent.win_rate:.1%}", interval, f"{agent.forfeits:,}"]
+        rate = f"{agent.win_rate:.1%}" if agent.games else "-"
+        wins = [f"{agent.wins:,}", rate, interval, f"{agent.forfeits:,}"]
         rows.append([agent.label, *(rating if rated else []), *wins])
     return text_table(rows)
 

@@ -136,11 +136,18 @@ def conclude(kind: str, schedule: Schedule, run: Runner, games_before_seed: int)
 
 def _share(wins: Wins, number: int, rival: int | None = None) -> Share:
     """Of the games at these tables; with `rival`, of those that either won."""
+    import numpy as np
+
     won: Any = 0
     games: Any = 0
     tables = [table for table in wins if rival is None or rival in table]
+    if not tables:
+        return share(Sample())
+    deals_at_all = max(len(wins[table]) for table in tables)
     for table in tables:
-        deals, own = wins[table], wins[table][:, table.index(number)]
+        # A run that stopped may have played only some of its last table's deals.
+        deals = np.pad(wins[table], ((0, deals_at_all - len(wins[table])), (0, 0)))
+        own = deals[:, table.index(number)]
         won += own
         games += deals.sum(axis=1) if rival is None else own + deals[:, table.index(rival)]
     return share(Sample(zip(won.tolist(), games.tolist(), strict=True)), len(tables))
@@ -182,6 +189,11 @@ def _ratio(part: float, whole: int) -> float | None:
 
 
 def _notes(schedule: Schedule, run: Runner, games_before_seed: int) -> Iterator[str]:
+    if run.change:
+        state = (
+            "This run is finished" if run.finished else "These are the games of a run that stopped"
+        )
+        yield f"{state}, and {run.change}. The figures are for the players as they were."
     found = [schedule.entrants[number].label for number in sorted(run.found_learning)]
     if found:
         then = (

@@ -7,11 +7,10 @@ from dataclasses import asdict
 from itertools import islice, tee, zip_longest
 from typing import Any
 
-from dicewise import __version__
 from dicewise._support.memory_limit import memory_limit
 from dicewise._support.text import listing, printable
+from dicewise._support.watched_files import Files
 from dicewise.arena._adapter import Conduct
-from dicewise.arena._files import Files
 from dicewise.arena._jobs import Games, JobPlayer, PlayerPool
 from dicewise.arena._journal import Journal
 from dicewise.arena._schedule import Block, Job, Schedule
@@ -34,6 +33,10 @@ class Runner:
         self.tally = Tally(len(schedule.entrants))
         self.found_learning: dict[int, Block] = {}
         """Entrants that did not say whether they learn, with the block that showed it."""
+        self.change: str | None = None
+        """How a player differs from the one that played the saved games, if one does."""
+        self.changed_work: str | None = None
+        """The same, if that player is the user's own."""
         self._schedule, self._files, self._sprt, self._progress = schedule, files, sprt, progress
         self._blocks = schedule.blocks()
         self._evidence = sprt and Evidence(sprt, schedule.seats)
@@ -48,6 +51,7 @@ class Runner:
         return answered or self.tally.games == self._schedule.games * self._schedule.tables
 
     def resume(self, journal: Journal, move_seconds: float) -> None:
+        """Count the saved games. If a player has changed since, note that, and play no more."""
         opened: dict[str, str | None] = {}
         for saved, block in zip(
             journal.resume(self._settings(move_seconds)), self._blocks, strict=False
@@ -56,9 +60,12 @@ class Runner:
                 self._count(block, winners)
             self._take_in(block, saved)
             opened |= saved.opened
-        if self.tally.games and (change := self._files.changed_since(opened, journal.format > 1)):
-            raise journal.refusal(change)
-        if self.finished:
+        if self.tally.games:
+            self.changed_work = journal.changed_work or self._files.changed_since(
+                opened, journal.format > 1
+            )
+            self.change = self.changed_work or journal.changed_built_in
+        if self.finished and not self.changed_work:
             _log.warning(
                 "%s", printable(f"{journal.path} holds this run, finished. No game was played.")
             )
@@ -136,7 +143,6 @@ class Runner:
         """All that could change a result, but for the seed. Jobs and the scheduler cannot."""
         schedule = self._schedule
         return {
-            "dicewise": __version__,
             "agents": [entrant.name for entrant in schedule.entrants],
             **schedule.adapter.settings(),
             "seats": schedule.seats,
@@ -146,6 +152,7 @@ class Runner:
             "move-seconds": move_seconds,
             "memory-limit": memory_limit(),
             "files": self._files.fingerprints(),
+            "built-in": schedule.adapter.editions([e.source for e in schedule.entrants]),
             "code": [
                 ["the game", schedule.adapter.fingerprint()],
                 *([entrant.label, entrant.fingerprint] for entrant in schedule.entrants),

@@ -4,16 +4,20 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicewise._support.errors import ChangedPlayerError
 from dicewise._support.files import write_text
 from dicewise.agents import AGENT_FORMS
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import FileToSave, deliver
+from dicewise.cli._terminal.screen import Quit, Screen, word_in
 from dicewise.games import GAMES
 
 if TYPE_CHECKING:
@@ -92,19 +96,42 @@ def hold(
         from dicewise._support.figures import check_figure_path, save_figure
 
         check_figure_path(chart)
-    result = _resumably(partial(event, record=record, outputs=filter(None, [csv, chart])), save)
+    event = partial(event, record=record, outputs=[path for path in (csv, chart) if path])
 
-    def show(_: bool) -> None:
+    def show(result: "Result") -> None:
         if as_json:
             print_json(result.to_json(timing=style))
         else:
-            print(result.to_text(style=style))
+            print(result.to_text(style=style), flush=True)
 
+    try:
+        result = _resumably(event, save)
+    except ChangedPlayerError as error:
+        show(error.result)
+        if not save or as_json or not _starts_again(save):
+            raise
+        result = _resumably(event, save)
     saves: list[FileToSave] = [
         (csv, lambda path: write_text(path, result.to_csv())),
         (chart, lambda path: save_figure(result.chart(), path)),
     ]
-    deliver(saves, show)
+    deliver(saves, lambda _: show(result))
+
+
+def _starts_again(save: Path) -> bool:
+    """Ask, if a person is there, and then move the saved run out of the way."""
+    screen = Screen()
+    if not screen.is_live:
+        return False
+    names = (save.with_stem(f"{save.stem}-earlier-{number}") for number in count(1))
+    kept = next(name for name in names if not name.exists())
+    with suppress(Quit):
+        screen.line()
+        screen.line(f"Start again with the players as they are now, and keep this run as {kept}?")
+        if word_in(screen.input("yes or no> ")) in ("y", "yes"):
+            save.rename(kept)
+            return True
+    return False
 
 
 def _resumably(event: Callable[..., "Result"], save: Path | None) -> "Result":
@@ -125,6 +152,9 @@ def _resumably(event: Callable[..., "Result"], save: Path | None) -> "Result":
 
             result = event(save=path, progress=report)
         has_results = False
+    except ChangedPlayerError:
+        has_results = False
+        raise
     finally:
         if has_results and path:
             say(f"The results so far are saved. Carry on with {how}")

@@ -14,8 +14,8 @@ from dicewise._support.opened import Opened, Stamp, stamp_of
 class Files:
     """Those that are named, as they were when the run began, and those that agents then open.
 
-    A file that the agents write themselves is their own affair. `check_inputs` is shown each of
-    the others. A saved run knows a file by its path from `save`, so that the two can move together.
+    A file that the agents write themselves may change. `check_inputs` is shown every file, once.
+    A saved run knows a file by its path from `save`, so that the two can move together.
     """
 
     def __init__(
@@ -35,6 +35,10 @@ class Files:
         self._news: dict[Path, str | None] = {}
         check_inputs(self.paths)
 
+    @property
+    def watched(self) -> list[Path]:
+        return [path for path, stamp in self._stamps.items() if stamp]
+
     def fingerprints(self) -> list[list[str]]:
         """Each named file's name and digest. Moving the whole folder changes neither."""
         return sorted([path.name, self._digests[path]] for path in self.paths)
@@ -44,6 +48,7 @@ class Files:
         now = time.time_ns()
         new = {path: stamp for path, stamp in opened.read.items() if path not in self._stamps}
         made = {path for path, (changed, _) in new.items() if self._began <= changed <= now}
+        written = sorted(opened.written.difference(self._own, self._stamps))
         for path in (opened.written | made).difference(self._own, self.paths):
             self._own.add(path)
             self._stamps.pop(path, None)
@@ -53,8 +58,8 @@ class Files:
             self._stamps[path] = new[path]
             self._digests[path] = _digest(path) if stamp_of(path) == new[path] else ""
             self._news[path] = self._digests[path]
-        if inputs:
-            self._check_inputs(inputs)
+        if inputs or written:
+            self._check_inputs([*inputs, *written])
 
     def news(self) -> dict[str, str | None]:
         """The digest of each file noticed since the last call, or None for the agents' own."""
