@@ -67,7 +67,7 @@ def prove(solver: Solver) -> float:
             error = float(np.maximum(highest - found, found - (1 - highest[::-1])).max())
             if error <= WIPE_TOLERANCE:
                 return error
-        if upper.work > _MOST_TO_PROVE:
+        if upper.work > _MOST_TO_PROVE + solver.work:  # What settles slowly is proven slowly.
             break
     raise _too_long(solver.rules)
 
