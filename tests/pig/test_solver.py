@@ -119,6 +119,7 @@ def reference(rules):
 
 def test_no_cell_of_pig_to_500_is_too_close_to_call():
     assert solve("pig", 200).too_close == solve("pig", 500).too_close == 0
+    assert solve("pig", 500).hold.min() > 0
 
 
 def test_close_calls_are_settled():
@@ -139,7 +140,9 @@ def test_a_big_piglet_table_has_no_open_cell_and_flips_on_against_one_to_go(goal
 
 
 def test_a_coin_that_wipes_is_solved_or_refused():
-    assert pig.solve(game(30, wipe=1, p1=1)).first_player_wins == pytest.approx(1 / (2 - 2**-30))
+    assert pig.solve(game(30, wipe=1, p1=1)).first_player_wins == pytest.approx(
+        1 / (2 - 2**-30), rel=0, abs=1e-12
+    )
     for goal in 48, 50, 1000:
         with pytest.raises(InputError, match="wipes make the game last too long"):
             pig.solve(game(goal, wipe=1, p1=1))
@@ -178,6 +181,7 @@ def test_both_formulations_give_the_same_fractions_and_tables(rules):
     for scores in product(range(rules.goal), repeat=2):
         assert standard.exact_value(*scores) == same.exact_value(*scores)
     assert (standard.hold == same.hold).all()
+    assert standard.hold.all()
 
 
 def test_symmetry_follows_from_the_same_player_equations():
@@ -230,6 +234,7 @@ def test_the_compiled_kernel_matches_the_interpreted_one_to_the_last_bit(name):
         solver.run(symmetric=True)
     assert np.array_equal(*(solver.chances() for solver in solvers))
     assert np.array_equal(*(solver.cells() for solver in solvers))
+    assert solvers[0].cells().hold.all()
 
 
 @pytest.mark.parametrize(("name", "goal"), [("piglet", 75), ("pig", 100)])

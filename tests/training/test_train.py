@@ -62,6 +62,8 @@ def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatc
     assert reports[0] > stop_at
     assert (resumed.seed, resumed.curves) == (3, whole.curves)
     np.testing.assert_equal(arrays(resumed), arrays(whole))
+    untrained = train(tmp_path / "none", replace(SMALL, steps=0, critic_steps=0), seed=3)
+    assert np.abs(arrays(resumed)["player/face0"] - arrays(untrained)["player/face0"]).max() > 1e-3
 
 
 def test_a_run_stopped_in_the_guards_training_resumes_too(tmp_path, monkeypatch):

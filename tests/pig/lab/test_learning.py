@@ -52,6 +52,7 @@ def test_the_loss_and_the_wrong_cells_are_those_of_the_learned_policy(chain):
     seats = chain(run.policy.rules, run.policy.rolls, lambda i, j, k: k < GOAL_6[i][j])
     assert run.loss == pytest.approx(0.5 - sum(seats) / 2)
     assert run.wrong_cells == np.sum(run.hold != GOAL_6) == str(run).count("*") > 0
+    assert run.wrong_cells < learn("piglet", 6, steps=1, seed=1).wrong_cells
 
 
 def test_a_seed_repeats_a_run():
@@ -72,6 +73,7 @@ def test_what_it_saves_can_be_graded_played_and_drawn(cli, shell, tmp_path):
     options = "--steps=2e3", "--seed=1", f"--out={policy}", f"--curve={curve}", "--json"
     run = json.loads(cli("learn", "pig", "--goal=15", *options).stdout)
     assert json.loads(cli("grade", "pig", policy, "--json").stdout)["loss"] == run["loss"] > 0
+    assert run["loss"] < learn("pig", 15, steps=1, seed=1).loss
     assert [point.loss for point in read_curve(curve)] == [point["loss"] for point in run["curve"]]
     played = shell("play", "pig", "--goal=15", "--against", policy, input="r\nh\n" * 200)
     assert (played.returncode, played.stderr) == (0, "")
@@ -118,5 +120,7 @@ def test_the_experiment_shows_self_play_succeeding_and_failing():
 def test_the_experiment_is_the_same_with_any_number_of_jobs(cli):
     options = "--goal=2", "--seeds=2", "--steps=1e4", "--seed=1", "--json"
     one, two = (cli("experiment", *options, "--jobs", jobs).stdout for jobs in (1, 2))
-    assert len(json.loads(one)["trials"]) == 8
+    trials = json.loads(one)["trials"]
+    assert len(trials) == 8
+    assert trials[0]["median_unvisited"] == 0
     assert one == two
