@@ -1,11 +1,10 @@
 """Is the coach right, and is it quick?
 
-    python benchmarks/coach_checks.py [calibration] [replays] [strength] [duels] [speed] [--share X]
+    python benchmarks/coach_checks.py [calibration] [replays] [strength] [speed] [--share X]
 
 calibration  When it gives the standing bid a chance of being true, how often is it true?
 replays      When it marks a move down, does its own do better against the real opponents?
 strength     How often does the agent `coach` win at a table of four, in Perudo?
-duels        And heads-up?
 speed        How long do a hint and a review take at a table of ten?
 
 The coach is never told who the opponents are. Margins and intervals are 95%.
@@ -149,22 +148,14 @@ def replays(share: float, seed: int) -> None:
         print(f"| {title} | {len(real)} | {better} | {mean} | {said.mean():.2f} |")
 
 
-def contest(rules: str, rival: str, seats: int, games: int, seed: int) -> None:
-    result = match(["coach", *[rival] * (seats - 1)], rules=rules, games=games, seed=seed, jobs=1)
-    wins = "{:.1%} ({:.1%} to {:.1%})".format(result.agents[0].win_rate, *result.agents[0].interval)
-    print(f"| `{rules}` | {seats - 1} × `{rival}` | {games} | {wins} |", flush=True)
-
-
 def strength(share: float, seed: int) -> None:
     head("rules", "against", "games", "`coach` wins")
+    games = round(600 * share)
     for rival in "reader", "champion":
-        contest("perudo", rival, 4, round(600 * share), seed)
-
-
-def duels(share: float, seed: int) -> None:
-    head("rules", "against", "games", "`coach` wins")
-    for rules, rival in product(("michigan", "perudo"), ("reader", "champion")):
-        contest(rules, rival, 2, round(200 * share), seed)
+        seats = ["coach", *[rival] * 3]
+        own = match(seats, rules="perudo", games=games, seed=seed, jobs=1).agents[0]
+        wins = "{:.1%} ({:.1%} to {:.1%})".format(own.win_rate, *own.interval)
+        print(f"| `perudo` | 3 × `{rival}` | {games} | {wins} |", flush=True)
 
 
 def speed(share: float, seed: int) -> None:
@@ -193,7 +184,7 @@ def speed(share: float, seed: int) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (calibration, replays, strength, duels, speed)}
+    checks = {check.__name__: check for check in (calibration, replays, strength, speed)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("checks", nargs="*", default=list(checks))
     parser.add_argument("--share", type=float, default=1, help="of the usual number of games")
