@@ -4,7 +4,7 @@
 
 FOLDER is a copy of the SoarGroup/Domains-Dice repository, for `dice-pmh`. FILE is the champion.npz
 of the last release. Without one, its rows are left out. The last rows are house rules that training
-never drew.
+never drew. Heads-up play in the solved games is in `solved_games.py`.
 """
 
 import argparse
@@ -29,11 +29,7 @@ TABLES: list[tuple[str, int, str | Rules, int]] = [
     ("reader", 1, "michigan-full", 2000),
     ("reader", 3, "michigan-full", 600),
     ("odds", 9, "michigan", 200),
-    *(
-        ("reader", copies, rules, games)
-        for rules in ("perudo", "liars-dice", "dudo")
-        for copies, games in ((1, 2000), (3, 600))
-    ),
+    *(("reader", 3, rules, 600) for rules in ("perudo", "liars-dice", "dudo")),
 ]
 
 

@@ -1,96 +1,82 @@
-"""The champion's solved endgames: print their tables or, with --rebuild, make them anew.
+"""The shipped solutions: print their figures or, with --rebuild, make them anew.
 
-A rebuild measures the larger games that a correct exact leads on to, by the champion
-playing itself on the batch engine. It then solves every small round, and rewrites the package's
-file. Run it whenever the champion's Michigan play changes. Only rounds with an exact to spend
-depend on that, and `--rebuild RULES ...` keeps the rounds of the other rule sets.
+    python benchmarks/endgames.py [--rebuild GAME ...] [--only equilibrium|restricted]
 
-    python benchmarks/endgames.py [--rebuild [RULES ...]] [--games N] [--seed N] [--weights FILE]
+A rebuild of a game that is solved whole resumes, so delete its files to start again. For michigan,
+it measures the larger games that a correct exact leads on to, by the champion playing itself, and
+solves every small round. Run that whenever the champion's Michigan play changes.
 """
 
 import argparse
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
-from math import sqrt
+from itertools import product
 
-from dicewise.champion._weights import load_weights
+from dicewise.champion import load_weights
 from dicewise.cli._output import progress
-from dicewise.equilibrium._file import Contents, read_contents
-from dicewise.equilibrium._shipped import SHIPPED
-from dicewise.equilibrium._start import Endgame
-from dicewise.michigan._rules import RULE_SETS
+from dicewise.equilibrium import RESTRICTED, SHIPPED, Endgame, shipped, shipped_files
 from dicewise.training._selfplay import champion_policy
-from dicewise.training.equilibrium import build_endgames, self_play
+from dicewise.training.equilibrium import (
+    SOLVED_WHOLE,
+    build_game,
+    build_michigan,
+    michigan_endgames,
+    self_play,
+)
 
-EXACTS = {(True, True): "both", (True, False): "opener", (False, True): "responder"}
-
-
-def margin(share: float, games: int) -> float:
-    """The 95% margin of a share of independent games."""
-    return 1.96 * sqrt(share * (1 - share) / games)
-
-
-def print_table(cells: Mapping[Endgame, str]) -> None:
-    """A row for each round, and a column for each rule set."""
-
-    def row(texts: Iterable[object]) -> None:
-        print("| " + " | ".join(map(str, texts)) + " |")
-
-    row(["dice", "exact left", "starting dice", *(f"`{rules}`" for rules in RULE_SETS)])
-    row(["---"] * (3 + len(RULE_SETS)))
-    rounds = {(game.dice, game.exact, game.starting_dice) for game in cells}
-    for dice, exact, start in sorted(rounds, key=lambda r: (sum(r[0]), -r[2], r[0], r[1][::-1])):
-        games = [Endgame(dice=dice, exact=exact, starting_dice=start, rules=r) for r in RULE_SETS]
-        starts = [
-            count
-            for count in range(max(dice), 7)
-            if Endgame(dice=dice, exact=exact, starting_dice=count) == games[0]
-        ]
-        span = f"{starts[0]}–{starts[-1]}" if len(starts) > 1 else start
-        left = EXACTS.get(exact, "neither")
-        row([f"{dice[0]} v {dice[1]}", left, span, *(cells.get(game, "") for game in games)])
-    print()
+DICE = range(1, 6)
 
 
-def report(contents: Contents) -> None:
-    print("Solved: the opener's chance, and the exploitability\n")
-    print_table(
-        {
-            solved.game: f"{solved.value:.4f} ({solved.exploitability:.5f})"
-            for solved in contents.rounds
-            if solved.game
+def row(cells: Iterable[object]) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |")
+
+
+def report() -> None:
+    for name, restricted in product(SOLVED_WHOLE, (False, True)):
+        summaries = shipped(restricted).summaries
+        rounds = {
+            dice: summaries[Endgame(dice=dice, rules=SOLVED_WHOLE[name])]
+            for dice in product(DICE, DICE)
         }
-    )
-    games = max(tally.games for tally in contents.measured.values())
-    print(f"Measured: the opener's share of {games:,} games, with its 95% interval\n")
-    print_table(
-        {
-            game: f"{tally.value:.3f} ± {margin(tally.value, games):.3f}"
-            for game, tally in contents.measured.items()
-        }
-    )
-    print(f"{len(contents.rounds)} rounds in {SHIPPED.stat().st_size / 1e6:.1f} MB")
+        bound = sum(rounds[5, 5].best_responses or (1, 1)) / 2
+        kind = "restricted Nash response" if restricted else "equilibrium"
+        print(f"{name}, {kind}: nobody wins more than {bound:.3%} from five dice each.")
+        print("The opener's chance, and each round's exploitability:\n")
+        row(["the opener's dice", *(f"against {dice}" for dice in DICE)])
+        row(["---"] * 6)
+        for first in DICE:
+            own = (rounds[first, second] for second in DICE)
+            row([first, *(f"{solved.value:.4f} ({solved.exploitability:.4f})" for solved in own)])
+        print()
+    for game in michigan_endgames():
+        solved = shipped().summaries[game]
+        print(f"{solved.value:.4f} ({solved.exploitability:.5f})  {game}")
+    for game, tally in shipped().measured.items():
+        print(f"{tally.value:.4f} in {tally.games:,} games  {game}")
+    print(f"\n{sum(file.stat().st_size for file in shipped_files()) / 1e6:.1f} MB in all")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument(
-        "--rebuild", nargs="*", choices=RULE_SETS, help="rewrite the package's file"
-    )
-    parser.add_argument("--games", type=int, default=10_000, help="for each larger game")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--weights", help="a file from dicewise train, in place of the champion's")
+    parser.add_argument("--rebuild", nargs="+", choices=[*SOLVED_WHOLE, "michigan"], default=())
+    parser.add_argument("--only", choices=["equilibrium", RESTRICTED])
+    parser.add_argument("--iterations", type=int, help="for each large round")
+    parser.add_argument("--games", type=int, default=10_000, help="for each larger Michigan game")
     options = parser.parse_args()
-    if options.rebuild is not None:
-        started = time.process_time()
-        policy = champion_policy(load_weights(options.weights))
-        measure = partial(self_play, policy=policy, games=options.games, seed=options.seed)
-        with progress("Solving") as show:
-            wanted = options.rebuild or RULE_SETS
-            build_endgames(SHIPPED, measure, show, lambda game: game.rules.name not in wanted)
-        print(f"Rebuilt in {time.process_time() - started:.0f} s of processor time.\n")
-    report(read_contents(SHIPPED))
+    for name in options.rebuild:
+        with progress(f"Solving {name}") as show:
+            if name == "michigan":
+                policy = champion_policy(load_weights())
+                measure = partial(self_play, policy=policy, games=options.games, seed=1)
+                build_michigan(SHIPPED / "michigan.npz", measure, show)
+                continue
+            if options.only != RESTRICTED:
+                build_game(SHIPPED / f"{name}.npz", name, False, options.iterations, show)
+            if options.only != "equilibrium":
+                path = SHIPPED / RESTRICTED / f"{name}.npz"
+                build_game(path, name, True, options.iterations, show)
+    if not options.rebuild:
+        report()
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from dicewise.agents import RandomAgent, play_game
 from dicewise.champion import ChampionAgent, Evaluation, load_weights, opponents
 from dicewise.champion.batch import ChampionSeats, noted_games
 from dicewise.champion.network._menu import CHOICES
-from dicewise.michigan import MICHIGAN, MICHIGAN_FULL
+from dicewise.michigan import MICHIGAN, MICHIGAN_FULL, PERUDO
 from dicewise.michigan.batch import Batch
 from dicewise.pig._compiled import solve_scores
 from dicewise.pig._solver import Solver
@@ -110,11 +110,13 @@ def train_an_exploiter(dice, rules, seed):
     assert sum(exploiter.step(opponent, 0, 1000) for _ in range(100))
 
 
-@settings(max_examples=4)
-@given(st.tuples(st.booleans(), st.booleans()), st.sampled_from([1, 5]), RULES)
-def solve_rounds(exact, dice, rules):
-    game = equilibrium.Endgame(exact=exact, starting_dice=dice, rules=rules.name)
-    assert 0 < equilibrium.solve(game, iterations=2).value < 1
+@settings(max_examples=8)
+@example((6, 1), PERUDO, 0.3)
+@given(st.sampled_from([(1, 1), (1, 2), (2, 1)]), mixtures(), st.sampled_from([0, 0.3]))
+def solve_rounds(dice, rules, plain):
+    game = equilibrium.Endgame(dice=dice, starting_dice=6, rules=rules)
+    solved = equilibrium.solve(game, iterations=12, target=0.1, plain=plain, worth=lambda _: 0.4)
+    assert 0 < solved.value < 1
 
 
 @settings(max_examples=20)

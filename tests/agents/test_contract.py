@@ -1,4 +1,4 @@
-"""What every built-in agent promises."""
+"""What every built-in agent that plays any table promises."""
 
 import copy
 import pickle
@@ -16,7 +16,7 @@ from dicewise.michigan import Bid, Forfeit, Game, Pass, SeededDice, State
 from tests.mixtures import mixtures, starts
 
 pytestmark = pytest.mark.parametrize(
-    "name", [name for name, kind in BUILT_IN.items() if not kind.kernel]
+    "name", [name for name, kind in BUILT_IN.items() if not kind.kernel and name != "equilibrium"]
 )
 both_rule_sets = pytest.mark.parametrize("rules", ["michigan", "michigan-full"])
 

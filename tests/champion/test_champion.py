@@ -12,7 +12,8 @@ from dicewise import IllegalMoveError, InputError, load_agent
 from dicewise.agents import ChampionAgent, RandomAgent, play_game
 from dicewise.arena import match
 from dicewise.champion._weights import SHIPPED, load_weights
-from dicewise.equilibrium._shipped import endgame_advice
+from dicewise.equilibrium import endgame_advice, shipped_solution
+from dicewise.equilibrium._start import endgame_at
 from dicewise.michigan import RULE_SETS, Bid, Challenge, State
 
 CUPS = [(1, 2, 4, 4, 6), (3, 3, 4, 5, 5)]
@@ -118,16 +119,78 @@ def test_a_daring_is_named_with_or_without_a_file():
             load_agent(spec)
 
 
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    """Weights with a guard for Perudo, as a release stored them."""
+    weights, path = load_weights(), tmp_path_factory.mktemp("weights") / "guarded.npz"
+    replace(weights, guards={**weights.guards, "perudo": weights.guards["michigan"]}).save(path)
+    return path
+
+
 @pytest.mark.parametrize(
     ("rules", "guard"),
     [
-        *((rules, name.removesuffix("-full")) for name, rules in RULE_SETS.items()),
+        (RULE_SETS["michigan-full"], "michigan"),
         (replace(RULE_SETS["perudo"], name="house", last_die="plain", exact="never"), "perudo"),
         (replace(RULE_SETS["perudo"], name="house", push=True), None),
+        (RULE_SETS["dudo"], None),
     ],
 )
-def test_heads_up_play_goes_to_the_guard_that_learned_those_moves(rules, guard):
-    assert load_weights().guard_for(rules) is load_weights().guards.get(guard)
+def test_heads_up_play_goes_to_the_guard_that_learned_those_moves(guarded, rules, guard):
+    weights = load_weights(guarded)
+    assert weights.guard_for(rules) is weights.guards.get(guard)
+
+
+def test_stored_weights_keep_their_guard_but_for_the_last_four_dice(guarded):
+    large = State.new(rules="perudo").deal(CUPS).view(0)
+    small = State.new(dice=2, rules="perudo").deal([(1, 4), (2, 2)]).view(0)
+    stored, unsolved = (ChampionAgent(weights=guarded, endgames=on) for on in (True, False))
+    assert stored.policy(large) == unsolved.policy(large) != ChampionAgent().policy(large)
+    assert stored.policy(small) == ChampionAgent(daring=0).policy(small) != unsolved.policy(small)
+
+
+def chance_of_its_moves(policy, start, moves):
+    """How often the opener makes its part of a line."""
+    chance, state = 1.0, start
+    for move in moves:
+        chance *= policy(state.view(0)).get(move, 0) if state.turn == 0 else 1
+        state = state.play(move)
+    return chance
+
+
+@pytest.mark.parametrize("rules", ["perudo", "liars-dice", "dudo"])
+def test_daring_draws_one_solution_for_a_whole_round(rules):
+    start = State.new(rules=rules).deal(CUPS)
+    safe, between, bold, default = (ChampionAgent(daring=d).policy for d in (0, 0.15, 0.6, None))
+    for policy, restricted in (safe, False), (bold, True), (default, True):
+        grid = shipped_solution(endgame_at(start), restricted=restricted).grid()
+        stated = zip(grid.moves, grid.probabilities[:, grid.cups.index(CUPS[0])], strict=True)
+        assert policy(start.view(0)) == {move: share for move, share in stated if share}
+    for first in between(start.view(0)):
+        answer = start.play(first).legal.bids[0]
+        for last in between(start.play(first).play(answer).view(0)):
+            a, b, mixed = (
+                chance_of_its_moves(policy, start, (first, answer, last))
+                for policy in (safe, bold, between)
+            )
+            assert mixed == pytest.approx(0.75 * a + 0.25 * b, abs=1e-8)
+
+
+def test_the_network_plays_at_a_daring_of_1_and_with_six_dice():
+    five = State.new(rules="perudo").deal(CUPS).view(0)
+    six = State.new(dice=(6, 5), rules="perudo").deal([(*CUPS[0], 6), CUPS[1]]).view(0)
+    network = ChampionAgent(endgames=False)
+    assert ChampionAgent(daring=1).policy(five) == network.policy(five)
+    assert ChampionAgent().policy(six) == network.policy(six)
+
+
+def test_the_last_two_of_a_larger_table_play_the_solution():
+    table = replace(State.new(4, rules="perudo", first=3), dice=(0, 5, 0, 5))
+    view = table.deal([(), CUPS[1], (), CUPS[0]]).play(Bid(3, 4)).play(Bid(4, 5)).view(3)
+    heads_up = State.new(rules="perudo").deal(CUPS).play(Bid(3, 4)).play(Bid(4, 5)).view(0)
+    shares = [sorted(ChampionAgent().policy(own).values()) for own in (view, heads_up)]
+    assert shares[0] == shares[1]
+    assert Challenge(1) in ChampionAgent().policy(view)
 
 
 def test_weights_of_format_1_play_by_their_network(tmp_path):
@@ -142,10 +205,10 @@ def test_weights_of_format_1_play_by_their_network(tmp_path):
     assert played == expected
 
 
-def test_all_that_it_ships_is_under_20_mb_and_holds_no_pickle():
+def test_all_that_it_ships_is_under_45_mb_and_holds_no_pickle():
     files = list(SHIPPED.parent.parent.rglob("*.npz"))
-    assert len(files) == 3
-    assert sum(file.stat().st_size for file in files) < 20e6
+    assert len(files) == 11
+    assert sum(file.stat().st_size for file in files) < 45e6
     for file in files:
         with np.load(file, allow_pickle=False) as archive:
             assert dict(archive)["format"] in (1, 2, 3)
@@ -153,8 +216,9 @@ def test_all_that_it_ships_is_under_20_mb_and_holds_no_pickle():
 
 def test_it_plays_with_neither_numba_nor_jax():
     code = (
-        "import sys; from dicewise.agents import ChampionAgent, play_game;"
+        "import sys; from dicewise.agents import ChampionAgent, EquilibriumAgent, play_game;"
         "play_game([ChampionAgent(), ChampionAgent()], dice=2, seed=1);"
+        "play_game([ChampionAgent(), EquilibriumAgent()], rules='perudo', seed=1);"
         "assert not {'numba', 'jax', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

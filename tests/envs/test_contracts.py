@@ -58,7 +58,7 @@ def test_an_opponent_object_is_not_shared_among_games_but_a_policy_is():
     envs = gymnasium.make_vec("dicewise/Michigan-v0", num_envs=3, opponent=[agent, policy])
     seated = [env.unwrapped._seating for env in envs.envs]
     assert len({id(one) for seats in seated for one in seats[1:]}) == 6
-    assert all(seats[2].policy is policy.policy for seats in seated)
+    assert all(seats[2].choose is policy.choose for seats in seated)
     envs.close()
     assert MichiganEnv(opponent=agent)._seating[1] is agent
 

@@ -100,3 +100,42 @@ def test_a_copy_made_in_mid_game_plays_on_alike(clone):
     twin = clone(state)
     assert twin.is_chance_node()
     assert str(finish(twin, Random(1))) == str(finish(state, Random(1)))
+
+
+def bid(count, face):
+    return 4 + 6 * (count - 1) + face - 1
+
+
+def test_the_information_state_tensor_recalls_every_bid_of_the_round():
+    game = load(rules="perudo")
+    lines = [bid(1, 2), bid(1, 3)], [bid(1, 2), bid(1, 4)], [bid(2, 2), bid(2, 3)]
+    later = bid(3, 2), bid(3, 3), bid(4, 2), bid(4, 3), bid(5, 2), bid(5, 3)
+    states = [after(game, 0, 1, 2, *line, *later) for line in lines]
+    assert states[0].observation_tensor(0) == states[2].observation_tensor(0)
+    assert len({tuple(state.information_state_tensor(0)) for state in states}) == 3
+    other_cup = after(game, 0, 1, 99, *lines[0], *later)
+    assert other_cup.information_state_tensor(0) == states[0].information_state_tensor(0)
+
+
+def test_only_the_pushers_tensor_has_the_cup_that_it_pushed_from():
+    states = [after(load(), 0, cup, 0, 64 + 5, 9) for cup in (1, 2)]
+    assert states[0].information_state_tensor(0) != states[1].information_state_tensor(0)
+    assert states[0].information_state_tensor(1) == states[1].information_state_tensor(1)
+
+
+def test_a_resampled_state_looks_the_same_to_the_player_and_has_other_cups():
+    rng, game, changed = Random(1), load(players=3, dice=3, rules="michigan-full"), 0
+    history = finish(game.new_initial_state(), rng).history()
+    for length in range(len(history) + 1):
+        state = after(game, *history[:length])
+        twin = state.resample_from_infostate(1, rng.random)
+        assert twin.information_state_string(1) == state.information_state_string(1)
+        assert twin.information_state_tensor(1) == state.information_state_tensor(1)
+        changed += twin.table.cups != state.table.cups
+    assert changed > len(history) / 3
+
+
+def test_resampled_cups_are_fair():
+    state, rng = after(load(dice=2), 0, 3, 0), Random(1)
+    cups = [state.resample_from_infostate(0, rng.random).table.cups[1] for _ in range(600)]
+    assert np.mean([first == second for first, second in cups]) == pytest.approx(1 / 6, abs=0.05)

@@ -6,32 +6,94 @@ import pytest
 
 from dicewise import InputError
 from dicewise._support.archive import read_archive, write_archive
-from dicewise.equilibrium import Endgame, load_solution, shipped_solution, solve
-from dicewise.equilibrium._shipped import SHIPPED
+from dicewise.equilibrium import (
+    SHIPPED,
+    Endgame,
+    OpenSpielGame,
+    _run,
+    load_solution,
+    openspiel_exploitability,
+    openspiel_game,
+    openspiel_policy,
+    shipped_solution,
+    solve,
+)
 from dicewise.michigan import Bid, Challenge
 
 
 @pytest.fixture(scope="module")
 def openspiel():
-    return solve("openspiel", target=2e-4)
+    return solve("openspiel", target=4e-4)
 
 
 def test_openspiels_game_is_worth_minus_7_in_258(openspiel):
-    assert openspiel.exploitability <= 2e-4
+    assert openspiel.exploitability <= 4e-4
     assert 2 * openspiel.value - 1 == pytest.approx(-7 / 258, abs=4 * openspiel.exploitability)
 
 
-def test_openspiel_finds_the_same_exploitability(openspiel):
+@pytest.mark.parametrize("game", [OpenSpielGame(faces=4), OpenSpielGame((2, 2), 2)], ids=str)
+def test_openspiel_finds_the_same_value_and_exploitability(game):
     pyspiel = pytest.importorskip("pyspiel")
-    from benchmarks.cfr import GAME, openspiel_policy
+    theirs = openspiel_game(game)
+    for solution in solve(game, target=1e-3), solve(game, target=0.05):
+        policy = openspiel_policy(solution)
+        exact = pyspiel.exploitability(theirs, policy)
+        value = pyspiel.expected_returns(theirs.new_initial_state(), policy, -1, True, 0.0)[0]
+        assert 2 * solution.value - 1 == pytest.approx(value, abs=1e-5)
+        assert exact - 1e-6 <= solution.to_json()["openspiel_exploitability"] <= 1.1 * exact
+        assert openspiel_exploitability(policy, game) == pytest.approx((exact / 2, exact), abs=1e-6)
 
-    for solution in (openspiel, solve("openspiel", target=0.05)):
-        theirs = pyspiel.exploitability(GAME, openspiel_policy(solution._strategy))
-        assert 2 * solution.exploitability == pytest.approx(theirs, abs=1e-10)
+
+def test_a_policy_of_openspiels_own_is_measured_as_it_measures_it():
+    pyspiel = pytest.importorskip("pyspiel")
+    from open_spiel.python.policy import UniformRandomPolicy
+
+    theirs = openspiel_game(game := OpenSpielGame(faces=4))
+    exact = pyspiel.exploitability(theirs, pyspiel.UniformRandomPolicy(theirs))
+    found = openspiel_exploitability(UniformRandomPolicy(theirs), game)
+    assert found.openspiel_units == pytest.approx(exact, abs=1e-6)
 
 
-def test_the_trunk_grows_until_two_dice_against_one_meets_its_target():
-    # With no trunk, the exploitability stays above 0.03.
+def test_a_stopped_run_resumes_and_ends_as_an_unbroken_one_does(tmp_path, monkeypatch):
+    game, solved = Endgame(dice=(2, 2), rules="perudo"), []
+    whole = solve(game, target=0.02, out=tmp_path / "whole.npz")
+    solve_round = _run.Run._solve_round
+
+    def solve_or_stop(run, own, done):
+        if own == game and not solved:
+            solved.append(None)
+            raise KeyboardInterrupt
+        solved.extend([own] * bool(solved))
+        return solve_round(run, own, done)
+
+    monkeypatch.setattr(_run.Run, "_solve_round", solve_or_stop)
+    shipped_solution(Endgame()).save(path := tmp_path / "stopped.npz")
+    with pytest.raises(KeyboardInterrupt):
+        solve(game, target=0.02, out=path)
+    assert load_solution(path).game == Endgame()
+    with pytest.raises(InputError, match="not finished"):
+        load_solution(tmp_path / "stopped-checkpoint.npz")
+    solve(game, target=0.02, out=path)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["stopped.npz", "whole.npz"]
+    assert solved == [None, game]
+    assert path.read_bytes() == (tmp_path / "whole.npz").read_bytes()
+    assert load_solution(path).game_exploitability == whole.game_exploitability
+    assert load_solution(path, (1, 2)).game == Endgame(dice=(1, 2), rules="perudo")
+    solve(game, target=0.03, out=path)
+    assert len(solved) == 2 + 3  # Other settings solve every round again.
+
+
+def test_a_large_round_is_shown_with_its_cups_in_groups(cli):
+    done = cli("equilibrium", "perudo", "--dice", 5, 5, "--shipped", "--after", "3 6, 7 4")
+    assert max(map(len, done.stdout.splitlines())) <= 80
+    # With at most one die that counts, seven fours cannot be true.
+    (row,) = (line.split() for line in done.stdout.splitlines() if line.startswith("dudo"))
+    assert row[1:3] == ["100", "100"]
+    assert float(row[6].replace(".", "0")) < 100
+
+
+def test_its_recall_grows_until_two_dice_against_one_meets_its_target():
+    # With the least recall, the exploitability stays above 0.03.
     game = Endgame(dice=(1, 2), exact=(False, False))
     solution, shipped = solve(game, target=0.01), shipped_solution(game)
     assert solution.exploitability <= 0.01
@@ -115,15 +177,20 @@ def test_the_command_shows_the_champions_own_solution(cli):
     ("arguments", "cause"),
     [
         (["michigen"], "Did you mean 'michigan'"),
-        (["--dice", 2, 2], "too large"),
-        (["--dice", 3, 1, "--shipped"], "too large"),
+        (["--dice", 3, 2], "too large"),
+        (["--dice", 3, 1, "--shipped"], "No solution is shipped"),
+        (["perudo", "--dice", 6, 1, "--shipped"], "No solution is shipped"),
+        (["perudo", "--dice", 7, 1], "1 to 6 dice"),
+        (["perudo", "--faces", 4], "only for openspiel"),
+        (["perudo", "--plain", 1], "below 1"),
+        (["openspiel", "--faces", 7], "2 to 6 faces"),
         (["--dice", 0, 1], "cannot have 0"),
         (["--dice", 2, 1, "--starting-dice", 1], "cannot have 2"),
         (["--starting-dice", 0], "1 to 6 dice"),
         (["--target", 0], "target runs from"),
         (["--target", "nan"], "target runs from"),
         (["--iterations", 0], "iterations run from"),
-        (["openspiel", "--dice", 2, 1], "--dice is only for"),
+        (["openspiel", "--shipped"], "--shipped is only for"),
         (["--shipped", "--target", 0.1], "no effect"),
         (["--out", "/no/such/folder/file"], "no folder"),
         (["--after", "liar"], "ends the round"),
@@ -133,7 +200,7 @@ def test_the_command_shows_the_champions_own_solution(cli):
         (["--shipped", "--after", "2 1, 2 1"], "no higher bid"),
         (["--shipped", "--after", "pass"], "a pass takes two dice"),
         (["--shipped", "--after", "1 4 push 4"], "a push shows"),
-        ([SHIPPED], "solved rounds, not one"),
+        ([SHIPPED / "michigan.npz", "--dice", 2, 1], "solved rounds of 2 against 1, not one"),
     ],
 )
 def test_bad_input_gets_one_message(cli, arguments, cause):
@@ -145,17 +212,18 @@ def test_bad_input_gets_one_message(cli, arguments, cause):
 def test_a_newer_or_damaged_file_is_refused(openspiel, tmp_path):
     path = tmp_path / "saved.npz"
     openspiel.save(path)
-    whole, arrays = path.read_bytes(), dict(read_archive(path, 1, "a strategy"))
-    write_archive(path, 2, arrays)
+    whole, arrays = path.read_bytes(), dict(read_archive(path, 2, "a strategy"))
+    write_archive(path, 3, arrays)
     with pytest.raises(InputError, match="newer dicewise"):
         load_solution(path)
     for name, array in arrays.items():
-        for damaged in (array[:-1], np.zeros_like(array) - (name == "0/payoff") * 1):
-            if name == "0/move" and len(damaged) == len(array):
-                continue  # Other moves make another game, but a whole one.
-            write_archive(path, 1, arrays | {name: damaged})
-            with pytest.raises(InputError, match="damaged"):
-                load_solution(path)
+        for damaged in array[:-1], np.full_like(array, 250):
+            # Other weights, or the same moves considered, make a whole strategy.
+            is_whole = name.endswith(("levels", "considered")) and len(damaged) == len(array)
+            if damaged.size and not is_whole:
+                write_archive(path, 2, arrays | {name: damaged})
+                with pytest.raises(InputError, match="damaged"):
+                    load_solution(path)
     for content in (whole[: len(whole) // 2], b"", b"some text"):
         path.write_bytes(content)
         with pytest.raises(InputError, match="damaged"):

@@ -13,7 +13,7 @@ from dicewise.champion._weights import load_weights
 from dicewise.champion.batch import sight_of
 from dicewise.champion.guard import _tables, find_keys
 from dicewise.champion.network._notes import NOTED
-from dicewise.equilibrium._shipped import shipped_round
+from dicewise.equilibrium._shipped import shipped_solution
 from dicewise.equilibrium._start import Endgame
 from dicewise.michigan import DUDO, MICHIGAN
 from dicewise.michigan.batch.position import row_of, tally_of
@@ -52,7 +52,7 @@ def test_the_batch_policy_holds_every_cup_and_still_plays_as_the_agent(**table):
             position_with_notes(view),
         )
         found = {move_for(view, game, int(c)): chances[c] for c in np.flatnonzero(chances)}
-        expected = agent._mix(view)
+        expected = agent.policy(view)
         for move in found.keys() | expected.keys():
             assert found.get(move, 0) == pytest.approx(expected.get(move, 0), abs=0.011)
 
@@ -84,7 +84,7 @@ def test_a_few_seconds_teach_the_guard_to_play_and_to_value_the_last_round():
     courses, steps = new_courses(MICHIGAN, 1), 3_000_000
     while steps_done(courses) < steps:
         courses = study(courses, steps)
-    solved, _ = shipped_round(Endgame(dice=(1, 1), exact=(False, False)))
+    solved = shipped_solution(Endgame(dice=(1, 1), exact=(False, False)))
     for course in courses:
         guard, weights = replace(guard_of([course]), daring=(0, 0)), load_weights()
         trained, untrained = (

@@ -93,8 +93,8 @@ def test_a_guard_for_other_rules_changes_nothing_else(tmp_path):
     plan = Plan(steps=0, critic_steps=0, guard_steps=20_000, guard_rules="dudo", start="champion")
     new = arrays(train(tmp_path, replace(plan, tables=64), seed=1))
     with np.load(SHIPPED) as old:
-        changed = {name for name in old if not np.array_equal(old[name], new[name])}
-    assert changed == {"guard-dudo/gaps", "guard-dudo/rows"}
+        changed = {name for name in new if not np.array_equal(old.get(name), new[name])}
+    assert changed == {"guard-dudo/gaps", "guard-dudo/rows", "guard-dudo/daring"}
 
 
 def test_training_draws_every_named_set_and_no_house_rules_that_are_held_out():

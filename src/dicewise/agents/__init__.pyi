@@ -1,10 +1,12 @@
 import dicewise.champion
+import dicewise.equilibrium
 
 from ._agent import (
     MOVE_SECONDS as MOVE_SECONDS,
     Agent as Agent,
     BaseAgent as BaseAgent,
     call_hook as call_hook,
+    has_policy as has_policy,
     learns as learns,
     memory_of as memory_of,
     watches as watches,
@@ -13,6 +15,7 @@ from ._belief import Belief as Belief
 from ._cup_belief import CupBelief as CupBelief
 from ._expectation import ExpectationAgent as ExpectationAgent
 from ._odds import PUSH_COST as PUSH_COST, OddsAgent as OddsAgent
+from ._policies import policy_table as policy_table
 from ._random import RandomAgent as RandomAgent
 from ._reader import ReaderAgent as ReaderAgent
 from ._registry import (
@@ -35,3 +38,4 @@ from ._seating import (
 from ._subprocess import SubprocessAgent as SubprocessAgent
 
 ChampionAgent = dicewise.champion.ChampionAgent
+EquilibriumAgent = dicewise.equilibrium.EquilibriumAgent

@@ -42,6 +42,9 @@ class BaseAgent(ABC):
     def check_rules(self, rules: Rules) -> None:  # noqa: B027
         """Called before it is seated. Raise `InputError` to refuse a game that it cannot play."""
 
+    def check_table(self, rules: Rules, dice: tuple[int, ...]) -> None:  # noqa: B027
+        """The same, with the dice that each seat starts with."""
+
     def close(self) -> None:  # noqa: B027
         """Called when no more games will come."""
 
@@ -56,6 +59,10 @@ def watches(agent: Agent) -> bool:
     """Whether the agent has any use for `observe`, whose views take time to build."""
     hook = getattr(agent, "observe", None)
     return hook is not None and getattr(hook, "__func__", None) is not BaseAgent.observe
+
+
+def has_policy(agent: object) -> bool:
+    return any(callable(getattr(agent, name, None)) for name in ("policy", "policy_for_cups"))
 
 
 def learns(agent: object) -> bool | None:

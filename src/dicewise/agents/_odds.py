@@ -16,9 +16,13 @@ class OddsAgent(BaseAgent):
     """
 
     def act(self, view: View) -> Move:
+        return self.rng.choice(list(self.policy(view)))
+
+    def policy(self, view: View) -> dict[Move, float]:
         chances = dict(self._chances(view))
         best = max(chances.values())
-        return self.rng.choice([move for move, chance in chances.items() if chance == best])
+        moves = [move for move, chance in chances.items() if chance == best]
+        return dict.fromkeys(moves, 1 / len(moves))
 
     def _chances(self, view: View) -> Iterator[tuple[Move, float]]:
         legal = view.legal

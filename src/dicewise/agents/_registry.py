@@ -42,6 +42,10 @@ BUILT_IN = {
         "champion:ChampionAgent", "Taught itself by playing. Bluffs when it pays.",
         spec="champion:ChampionSpec", suffix=".npz",
     ),
+    "equilibrium": BuiltIn(
+        "equilibrium:EquilibriumAgent", "Near perfect, and proven so. Heads-up, with no pushes.",
+        spec="equilibrium:EquilibriumSpec", suffix=".npz",
+    ),
     "coach": BuiltIn("coach:CoachAgent", "Sizes you up, and plays each round out in its head."),
     "soar": BuiltIn(
         "soar:SoarAgent", "Thinks in rules, in the Soar architecture.",

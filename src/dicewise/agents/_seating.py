@@ -59,17 +59,19 @@ def play_game(
     seed = draw_seed() if seed is None else seed
     names = [type(agent).__name__ for agent in agents]
     game = Game(names, dice=dice, rules=rules, source=SeededDice(seed))
-    check_rules(agents, game.state.rules)
+    check_rules(agents, game.state.rules, game.state.dice)
     start_game(agents, seed)
     deque(referee(game, forfeiting(agents)), maxlen=0)
     return game.record
 
 
-def check_rules(agents: Iterable[Agent | None], rules: Rules) -> None:
-    """Raises `InputError` if one of the agents says that it cannot play by these rules."""
+def check_rules(agents: Iterable[Agent | None], rules: Rules, dice: Sequence[int] = ()) -> None:
+    """Raises `InputError` if an agent says that it cannot play by these rules, from these dice."""
     for agent in agents:
         if agent is not None:
             call_hook(agent, "check_rules", rules)
+            if dice:
+                call_hook(agent, "check_table", rules, tuple(dice))
 
 
 def start_game(agents: Seating, seed: int) -> list[int]:

@@ -12,7 +12,15 @@ from dicewise._support.errors import ChildError, InputError
 from dicewise._support.seeds import seed_globals
 from dicewise._support.text import printable
 from dicewise._support.usercode import describe_error, load_code, own_modules, split_spec, unload
-from dicewise.agents._agent import MOVE_SECONDS, BaseAgent, call_hook, learns, memory_of, watches
+from dicewise.agents._agent import (
+    MOVE_SECONDS,
+    BaseAgent,
+    call_hook,
+    has_policy,
+    learns,
+    memory_of,
+    watches,
+)
 from dicewise.agents._seating import ask
 from dicewise.michigan import Forfeit, Move, Rules, Showdown, View
 
@@ -37,7 +45,8 @@ class SubprocessAgent(BaseAgent):
         self._warned: set[str] = set()
         try:
             self._child = Child(_InChild, f"{path.resolve()}:{name}")
-            self.learns, self._watches = self._child.call("traits", seconds=START_SECONDS)
+            traits = self._child.call("traits", seconds=START_SECONDS)
+            self.learns, self._watches, self.has_policy = traits
         except ChildError as error:
             raise InputError(f"{spec} does not load: it {error}.") from None
 
@@ -64,6 +73,18 @@ class SubprocessAgent(BaseAgent):
             self._child.call("check_rules", rules, seconds=START_SECONDS)
         except (ChildError, InputError) as error:
             raise InputError(f"{self._spec} does not play {rules.name}: {error}") from None
+
+    def check_table(self, rules: Rules, dice: tuple[int, ...]) -> None:
+        try:
+            self._child.call("check_table", rules, dice, seconds=START_SECONDS)
+        except (ChildError, InputError) as error:
+            raise InputError(f"{self._spec} does not play at this table: {error}") from None
+
+    def policy_table(self, view: View, wanted: Any) -> dict[Move, Any]:
+        try:
+            return dict(self._child.call("policy_table", view, wanted, seconds=self._seconds))
+        except ChildError as error:
+            raise InputError(f"{self._spec}: its policy {error}.") from None
 
     def snapshot(self) -> bytes | None:
         """A digest of what the agent remembers, if it can be had."""
@@ -123,8 +144,8 @@ class _InChild:
                 import_module("numpy")  # Imported in mid-game, it would miss that game's seed.
         self._build()
 
-    def traits(self) -> tuple[bool | None, bool]:
-        return learns(self._agent), watches(self._agent)
+    def traits(self) -> tuple[bool | None, bool, bool]:
+        return learns(self._agent), watches(self._agent), has_policy(self._agent)
 
     def new_game(self, seed: int) -> None:
         seed_globals(seed)
@@ -141,6 +162,14 @@ class _InChild:
 
     def check_rules(self, rules: Rules) -> None:
         call_hook(self._agent, "check_rules", rules)
+
+    def check_table(self, rules: Rules, dice: tuple[int, ...]) -> None:
+        call_hook(self._agent, "check_table", rules, dice)
+
+    def policy_table(self, view: View, wanted: Any) -> dict[Move, Any]:
+        from dicewise.agents._policies import policy_table  # It loads NumPy, and a game does not.
+
+        return policy_table(self._agent, view, wanted)
 
     def snapshot(self, seed: int) -> bytes:
         return memory_of(self._agent, seed, own_modules(self._path.parent))

@@ -12,6 +12,4 @@ def __getattr__(name: str) -> object:
     """`tournament` is offered here. It enters any class's students, and holds a `round_robin`."""
     if name == "tournament":
         return resolve_name("dicewise.classroom:tournament")
-    if name == "round_robin":
-        return resolve_name("dicewise.arena._events:tournament")
     return _own(name)

@@ -57,6 +57,8 @@ class Habit:
     part: str
     whole: str
     shown_as: str = ".1%"
+    is_possible: bool = True
+    """Whether the game has such a move."""
 
 
 class GameAdapter(Protocol):
@@ -93,3 +95,7 @@ class GameAdapter(Protocol):
 
         If `keep`, write its record.
         """
+
+
+def possible_habits(adapter: GameAdapter) -> dict[str, Habit]:
+    return {name: habit for name, habit in adapter.habits.items() if habit.is_possible}

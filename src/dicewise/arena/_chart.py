@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from dicewise._support.figures import BLUE, GREY, drawing, plain_label
-from dicewise.arena._adapter import GameAdapter
+from dicewise.arena._adapter import GameAdapter, possible_habits
 from dicewise.arena._findings import Findings, Standing
 from dicewise.arena._report import headline, ranking
 
@@ -23,7 +23,7 @@ def chart(result: Findings, adapter: GameAdapter) -> Figure:
     widths = [
         3.2,
         min(max(2.4, 0.5 * len(agents)), _WIDEST_GRID),
-        max(2.4, 0.75 * len(adapter.habits)),
+        max(2.4, 0.75 * len(possible_habits(adapter))),
     ]
     width = sum(widths) + 0.6 + 0.08 * max(map(len, names))
     with drawing(
@@ -61,7 +61,7 @@ def _draw_cross_table(axes: Axes, agents: Sequence[Standing], order: Sequence[in
 
 
 def _draw_styles(axes: Axes, agents: Sequence[Standing], adapter: GameAdapter) -> None:
-    habits = adapter.habits
+    habits = possible_habits(adapter)
     rates = np.array([[agent.style[name] for name in habits] for agent in agents], float)
     shades = 0.45 * rates / np.maximum(np.nan_to_num(rates).max(axis=0), 1e-9)
     _draw_grid(axes, rates, shades, [habit.shown_as for habit in habits.values()], "Greys")

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from math import comb
@@ -13,15 +13,13 @@ from typing import TYPE_CHECKING, Any
 from dicewise import michigan, pig
 from dicewise._support.errors import ChangedPlayerError, InputError
 from dicewise._support.extras import require_extra
-from dicewise._support.files import StrPath, user_path
-from dicewise._support.hand_ins import is_a_class
+from dicewise._support.files import StrPath
 from dicewise._support.opened import watching
 from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.text import plural, quoted
 from dicewise._support.watched_files import Files
-from dicewise.agents import BUILT_IN, MOVE_SECONDS, dismiss
+from dicewise.agents import MOVE_SECONDS
 from dicewise.arena._adapter import GameAdapter
-from dicewise.arena._class import class_entries
 from dicewise.arena._entrants import Entrant, Lineup, enter, named_in
 from dicewise.arena._jobs import PlayerPool
 from dicewise.arena._journal import Journal
@@ -84,11 +82,11 @@ def match(
     event = _Event(
         rules, seed, jobs, scheduler, record, save, files, outputs, move_seconds, progress
     )
-    adapter = _adapter(entrants, rules, dice, goal, move_seconds)
+    adapter = _adapter(entrants, rules, dice, goal, move_seconds, len(entrants))
     return event.hold("match", adapter, entrants, len(entrants), games, sprt)
 
 
-def tournament(
+def round_robin(
     agents: Lineup,
     *,
     games: int = TABLE_GAMES,
@@ -108,50 +106,14 @@ def tournament(
 ) -> Result:
     """A round robin: a match of `games` for every way to choose `seats` of the agents.
 
-    One of `agents` may be a class's folder or zip, whose students each enter under their own name.
     The other arguments are those of `match`.
     """
-    given = named_in(agents)
+    entrants = enter(named_in(agents))
     event = _Event(
         rules, seed, jobs, scheduler, record, save, files, outputs, move_seconds, progress
     )
-    adapter = _adapter(given, rules, dice, goal, move_seconds)
-    with ExitStack() as stack:
-        entrants, set_aside = _with_students(given, adapter, stack)
-        result = event.hold("tournament", adapter, enter(entrants), seats, games, None)
-    return replace(result, set_aside=tuple(set_aside))
-
-
-def _with_students(
-    given: list[Entrant], adapter: GameAdapter, stack: ExitStack
-) -> tuple[list[Entrant], list[tuple[str, str]]]:
-    """With each class's students in its place, and those whose agents do not load apart."""
-    entrants, set_aside = [], []
-    for entrant in given:
-        source = entrant.source
-        if (
-            not isinstance(source, str)
-            or source.lower() in BUILT_IN
-            or not is_a_class(user_path(source))
-        ):
-            entrants.append(entrant)
-            continue
-        if isinstance(adapter, Pig):
-            raise InputError(
-                f"A class's Pig policies are graded exactly: dicewise grade GAME {source}"
-            )
-        entries = class_entries(user_path(source), lambda spec: dismiss([adapter.build(spec)]))
-        for entry in stack.enter_context(entries):
-            if entry.error:
-                set_aside.append((entry.student, entry.error))
-            else:
-                entrants.append(
-                    Entrant(entry.student, entry.student, entry.spec, folder=entry.folder)
-                )
-    if set_aside and len(entrants) < 2:
-        errors = " ".join(f"{name}: {error}" for name, error in set_aside[:5])
-        raise InputError(f"Fewer than two agents load. {errors}")
-    return entrants, set_aside
+    adapter = _adapter(entrants, rules, dice, goal, move_seconds, seats)
+    return event.hold("tournament", adapter, entrants, seats, games, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -253,6 +215,7 @@ def _adapter(
     dice: michigan.Start | None,
     goal: int | None,
     move_seconds: float,
+    seats: int,
 ) -> GameAdapter:
     sources: list[Any] = [entrant.source for entrant in entrants]
     chosen = load_game(
@@ -263,9 +226,9 @@ def _adapter(
             dice = _whole(
                 michigan.USUAL_DICE if dice is None else dice, "The number of dice", 1, MAX_DICE
             )
-            return Michigan(chosen, dice, move_seconds)
+            return Michigan(chosen, dice, move_seconds, seats)
         start = tuple(_whole(count, "The number of dice", 1, MAX_DICE) for count in dice)
-        return Michigan(chosen, start, move_seconds)
+        return Michigan(chosen, start, move_seconds, seats)
     if dice is not None:
         raise InputError("The number of dice belongs to liar's dice. A Pig game has a goal.")
     return Pig(chosen, move_seconds)

@@ -4,7 +4,7 @@ import copy
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +56,7 @@ class Michigan:
     dice: int | tuple[int, ...]
     """After an uneven start, each number stays with its seat while the players rotate."""
     move_seconds: float
+    seats: int
 
     @property
     def title(self) -> str:
@@ -65,7 +66,13 @@ class Michigan:
 
     @property
     def habits(self) -> Mapping[str, Habit]:
-        return _HABITS
+        rules = self.rules
+        has_exact = rules.exact != "never" and (rules.exact != "calza" or self.seats > 2)
+        in_game = {"passes": rules.passing != "never", "pushes": rules.push, "exacts": has_exact}
+        return {
+            name: replace(habit, is_possible=in_game.get(name.removesuffix("_won"), True))
+            for name, habit in _HABITS.items()
+        }
 
     def settings(self) -> dict[str, Any]:
         house = {} if self.rules.is_named_set else {"options": self.rules.options}
@@ -90,7 +97,7 @@ class Michigan:
     def build(self, source: Any) -> Agent:
         agent = self._build(source)
         try:
-            check_rules([agent], self.rules)
+            check_rules([agent], self.rules, dice_by_seat(self.seats, self.dice))
         except InputError:
             dismiss([agent])
             raise

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dicewise._support.tables import text_table
 from dicewise._support.text import plural, printable
-from dicewise.arena._adapter import GameAdapter
+from dicewise.arena._adapter import GameAdapter, possible_habits
 from dicewise.arena._findings import Findings, Standing
 from dicewise.arena._intervals import Share
 from dicewise.arena._sprt import Verdict
@@ -72,10 +72,11 @@ def _cell(part: Share | None) -> str:
 
 
 def _styles(agents: Sequence[Standing], adapter: GameAdapter) -> str:
-    heads = ["won" if name.endswith("_won") else name.replace("_", " ") for name in adapter.habits]
+    habits = possible_habits(adapter)
+    heads = ["won" if name.endswith("_won") else name.replace("_", " ") for name in habits]
     rows = [["style", *heads, "ms a move"]]
     for agent in agents:
-        rates = [_shown(agent.style[name], h.shown_as) for name, h in adapter.habits.items()]
+        rates = [_shown(agent.style[name], h.shown_as) for name, h in habits.items()]
         time = agent.seconds_a_move and 1000 * agent.seconds_a_move
         rows.append([agent.label, *rates, _shown(time, ",.3f")])
     return text_table(rows)

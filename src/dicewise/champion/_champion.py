@@ -10,8 +10,9 @@ from dicewise._support.tables import text_table
 from dicewise.agents import BaseAgent
 from dicewise.champion._kinds import Opponents
 from dicewise.champion._policy import move_chances
+from dicewise.champion._solved import solved_draw
 from dicewise.champion._weights import load_weights
-from dicewise.equilibrium import endgame_advice
+from dicewise.equilibrium import solved_game
 from dicewise.michigan import Move, View
 
 if TYPE_CHECKING:
@@ -48,10 +49,11 @@ class Assessment:
 class ChampionAgent(BaseAgent):
     """The strongest built-in player. `weights` may name a file from `train` or `exploit`.
 
-    With `endgames`, the smallest rounds are played from their equilibria, and not by the network.
+    With `endgames`, a round between the last two players is played from its solution, if any.
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
     punishing simple players. More of it beats them more often, and is easier to exploit.
-    By default it dares little, unless the opponent is seldom seen to bluff.
+    By default it plays a solved game as at 0.6. In the Michigan game it dares little, unless the
+    opponent is seldom seen to bluff.
     Its chances of winning are the coach's estimates, and take `opponents` as its hints do.
     """
 
@@ -71,7 +73,7 @@ class ChampionAgent(BaseAgent):
         self.endgames = endgames and not self.weights.exploiter
 
     def act(self, view: View) -> Move:
-        moves = self._mix(view)
+        moves = self.policy(view)
         return self.rng.choices(list(moves), list(moves.values()))[0]
 
     def assess(self, view: View, *, opponents: Opponents = "unknown") -> Assessment:
@@ -79,10 +81,10 @@ class ChampionAgent(BaseAgent):
         evaluation = self._evaluation(view, opponents)
         if view.turn != view.seat:
             return Assessment(evaluation.waiting())
-        solved = self.endgames and endgame_advice(view) is not None
+        solved = self.endgames and bool(solved_draw(solved_game(view), self.weights, self.daring))
         options = [
             Option(move, probability, evaluation.win_after(move), solved)
-            for move, probability in self._mix(view).items()
+            for move, probability in self.policy(view).items()
         ]
         options.sort(key=lambda option: -option.probability)
         return Assessment(sum(o.probability * o.win for o in options), tuple(options))
@@ -96,7 +98,8 @@ class ChampionAgent(BaseAgent):
 
         return Evaluation(view, self.weights, endgames=self.endgames, opponents=opponents)
 
-    def _mix(self, view: View) -> dict[Move, float]:
+    def policy(self, view: View) -> dict[Move, float]:
+        """How often it makes each move that it might make."""
         if view.turn != view.seat:
             raise InputError("The champion was asked to move out of turn.")
         return move_chances(view, self.weights, self.endgames, self.daring)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicewise.champion._notes import position_with_notes
+from dicewise.champion._solved import solved_draw
 from dicewise.champion._weights import Weights
 from dicewise.champion.guard._keys import ANGLES, GROUPS, add_reputation, find_keys
 from dicewise.champion.guard._scout import plainness
@@ -19,7 +20,7 @@ from dicewise.champion.network._features import Sight, sight_from
 from dicewise.champion.network._menu import bid_for
 from dicewise.champion.network._network import Array, mix, think
 from dicewise.champion.network._notes import NotedPosition
-from dicewise.equilibrium import endgame_advice
+from dicewise.equilibrium import policy_at, solved_game
 from dicewise.michigan import Bid, Move, View
 from dicewise.michigan.batch import FIRST_BID, move_of
 from dicewise.michigan.batch.position import faces_of
@@ -29,8 +30,8 @@ def move_chances(
     view: View, weights: Weights, endgames: bool, daring: float | None
 ) -> dict[Move, float]:
     """The moves that it may make from a view on turn."""
-    if endgames and (advice := endgame_advice(view)):
-        return {move: share for move, share in advice.probabilities.items() if share}
+    if endgames and (draw := solved_draw(solved_game(view), weights, daring)):
+        return {move: share for move, share in policy_at(view, draw).items() if share}
     game, guard = position_with_notes(view), weights.guard_for(view.rules)
     cups, sight = [game.cups[view.seat]], sight_from(game, view.seat)
     chances = menu_chances(weights, guard, daring, game, cups, sight)[0].astype(float)

@@ -74,8 +74,8 @@ class PolicyAgent(BaseAgent):
 
     def __init__(self, policy: Callable[[Array, Mask], SupportsIndex]) -> None:
         super().__init__()
-        self.policy = policy
+        self.choose = policy
         encode(Game().view(0))  # Load the compiled code now, off the first move's clock.
 
     def act(self, view: View) -> Move:
-        return decode(view, self.policy(*encode(view)))
+        return decode(view, self.choose(*encode(view)))

@@ -158,7 +158,7 @@ class MichiganEnv(_OneSeat):
         agents = [load_agent(spec) if isinstance(spec, str) else self._own(spec) for spec in specs]
         self._seating: list[Agent | None] = [None, *agents]
         self._loaded = [a for a, spec in zip(agents, specs, strict=True) if a is not spec]
-        check_rules(agents, self._encoded.rules)
+        check_rules(agents, self._encoded.rules, michigan.dice_by_seat(players, dice))
 
     @property
     def record(self) -> michigan.Record:
@@ -177,7 +177,7 @@ class MichiganEnv(_OneSeat):
         if _playing_in.setdefault(id(agent), self) is self:
             return agent
         # A policy stays shared, so that self-play follows it as it learns.
-        return PolicyAgent(agent.policy) if type(agent) is PolicyAgent else deepcopy(agent)
+        return PolicyAgent(agent.choose) if type(agent) is PolicyAgent else deepcopy(agent)
 
     def _start_opponents(self, seed: int) -> None:
         start_game(self._seating, seed)

@@ -1,13 +1,14 @@
 """The Michigan game for OpenSpiel, with a chance node for the first player and for each roll."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyspiel
 
 from dicewise._support.errors import IllegalMoveError, InputError
-from dicewise.envs._actions import action_count, decode, encode, in_space
+from dicewise.envs._actions import action_count, decode, encode, encoding_of, in_space
 from dicewise.envs._encoded import describe_view, payoff
 from dicewise.michigan import (
     FACES,
@@ -20,7 +21,7 @@ from dicewise.michigan import (
     all_cups,
     faces_phrase,
 )
-from dicewise.michigan.batch import Encoding
+from dicewise.michigan.batch import FIRST_BID, Encoding
 
 _DEFAULTS = {"players": 2, "dice": 5, "rules": "michigan"}
 
@@ -38,7 +39,7 @@ GAME_TYPE = pyspiel.GameType(
     max_num_players=MAX_PLAYERS,
     min_num_players=MIN_PLAYERS,
     provides_information_state_string=True,
-    provides_information_state_tensor=False,
+    provides_information_state_tensor=True,
     provides_observation_string=True,
     provides_observation_tensor=True,
     parameter_specification=_DEFAULTS,
@@ -84,6 +85,12 @@ class MichiganGame(pyspiel.Game):  # type: ignore[misc]
         return _Observer(self.encoding, kind)
 
 
+class _Roll(NamedTuple):
+    seat: int
+    cup: Dice
+    shown: Dice = ()
+
+
 class MichiganState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: MichiganGame) -> None:
         super().__init__(game)
@@ -91,8 +98,11 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
         self._most_rounds = game.most_rounds
         self.log: list[tuple[int | None, str]] = []
         """Each event, with the only seat that saw it, or None if all did."""
+        self.held: list[Dice] = []
+        """For each move of this round, the cup that made it."""
         self._dealt: list[Dice] = []
         self._pushing: Bid | None = None
+        self._steps: list[_Roll | Move] = []
 
     def current_player(self) -> int:
         if self.is_terminal():
@@ -111,6 +121,23 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
         if not self.log:
             return [(seat, 1 / self.table.players) for seat in range(self.table.players)]
         return list(enumerate(all_cups(self._roller()[1]).fair.tolist()))
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Any:
+        """A state that the player cannot tell from this one, with the unseen cups rolled again."""
+        state = self.get_game().new_initial_state()
+        for action in self.history()[:1]:
+            state.apply_action(action)
+        for step in self._steps:
+            if not isinstance(step, _Roll):
+                view = state.table.view(state.table.turn)
+                move, push = (encoding := encoding_of(view)).number(view, step)
+                state.apply_action(push * encoding.moves + move)
+                continue
+            cups = all_cups(len(step.cup))
+            shown = step.cup if step.seat == player else step.shown
+            totals = (cups.fair * cups.holding(shown)).cumsum()
+            state.apply_action(int(np.searchsorted(totals, sampler() * totals[-1], side="right")))
+        return state
 
     def _legal_actions(self, player: int) -> list[int]:
         return list(np.flatnonzero(encode(self.table.view(player))[1]).tolist())
@@ -157,6 +184,7 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
     def _roll(self, outcome: int) -> None:
         cup = self._cup(outcome)
         self.log.append((self._roller()[0], self._rolled(outcome)))
+        self._steps.append(_Roll(self._roller()[0], cup))
         if self._pushing:
             self.table, self._pushing = self.table.play(self._pushing, cup), None
             return
@@ -168,19 +196,35 @@ class MichiganState(pyspiel.State):  # type: ignore[misc]
 
     def _move(self, move: Move) -> None:
         self.log.append((None, f"{self.table.turn}: {move}"))
+        assert self.table.turn is not None
+        self._steps.append(move)
+        self.held.append(self.table.cups[self.table.turn])
         if isinstance(move, Bid) and move.push:
+            self._show(self.table.turn, move.push)
             self._pushing = move
             return
         self.table = self.table.play(move)
         if self.table.turn is None:
             cups = " | ".join(map(faces_phrase, self.table.showdowns[-1].cups))
             self.log.append((None, f"shown {cups}"))
+            self.held = []
+            for seat, cup in enumerate(self.table.showdowns[-1].cups):
+                if cup:
+                    self._show(seat, cup)
+
+    def _show(self, seat: int, dice: Dice) -> None:
+        """Everyone sees these dice of the seat's latest roll."""
+        for place, step in reversed([*enumerate(self._steps)]):
+            if isinstance(step, _Roll) and step.seat == seat:
+                self._steps[place] = step._replace(shown=dice)
+                return
 
 
 class _Observer:
-    """With perfect recall, the events that were seen. Without, the batch engine's observation.
+    """The batch engine's observation. Its private part is the observer's cup, or nobody's, or all.
 
-    Its private part is the observer's cup, or nobody's, or everyone's.
+    With perfect recall, the string has every event that was seen, and the tensor adds this round's
+    moves. Bids only rise, so a row for each bid tells their order too.
     """
 
     def __init__(self, encoding: Encoding, kind: Any) -> None:
@@ -191,15 +235,42 @@ class _Observer:
         )
         cups = len(self._cups_seen(0, encoding.players))
         size = len(FACES) * cups + self._public * (encoding.observation_size - len(FACES))
-        self.tensor = np.zeros(0 if self._recall else size, np.float32)
-        self.dict = {} if self._recall else {"observation": self.tensor}
+        shape = (
+            self._recall * (1 + encoding.moves - FIRST_BID),
+            encoding.players + 1 + 2 * len(FACES),
+        )
+        self.tensor = np.zeros(size + shape[0] * shape[1], np.float32)
+        self.dict = {"observation": self.tensor[:size]}
+        if self._recall:
+            self.dict["bids"] = self.tensor[size:].reshape(shape)
 
     def set_from(self, state: MichiganState, player: int) -> None:
-        if not self._recall:
-            table = state.table
-            cups = (table.cups[seat] for seat in self._cups_seen(player, table.players))
-            public = encode(table.view(player))[0][len(FACES) :] if self._public else ()
-            self.tensor[:] = [*(cup.count(face) for cup in cups for face in FACES), *public]
+        table = state.table
+        seats = self._cups_seen(player, table.players)
+        public = encode(table.view(player))[0][len(FACES) :] if self._public else ()
+        cups = (count for seat in seats for count in _counts(table.cups[seat]))
+        self.dict["observation"][:] = [*cups, *public]
+        if self._recall:
+            self._set_bids(state, player, seats)
+
+    def _set_bids(self, state: MichiganState, player: int, seats: list[int]) -> None:
+        """A row has the bidder, the passes that followed, the push, and the cup pushed from.
+
+        Seats count from the observer's. Row 0 has the passes before any bid.
+        """
+        rows, players = self.dict["bids"], state.table.players
+        rows[:] = 0
+        row = rows[0]
+        for action, cup in zip(state.table.history, state.held, strict=False):
+            if not isinstance(bid := action.move, Bid):
+                row[players] += self._public
+                continue
+            row = rows[len(FACES) * (bid.count - 1) + bid.face]
+            if self._public:
+                row[(action.seat - player) % players] = 1
+                row[players + 1 : -len(FACES)] = _counts(bid.push)
+            if bid.push and action.seat in seats:
+                row[-len(FACES) :] = _counts(cup)
 
     def string_from(self, state: MichiganState, player: int) -> str:
         table = state.table
@@ -215,3 +286,7 @@ class _Observer:
         if self._private == pyspiel.PrivateInfoType.ALL_PLAYERS:
             return list(range(players))
         return [player] * (self._private == pyspiel.PrivateInfoType.SINGLE_PLAYER)
+
+
+def _counts(dice: Dice) -> list[int]:
+    return [dice.count(face) for face in FACES]

@@ -1,23 +1,33 @@
-from ._file import (
-    Contents as Contents,
-    Measured as Measured,
-    Summary as Summary,
-    write_rounds as write_rounds,
-)
-from ._grid import Grid as Grid
-from ._public_graph import Strategy as Strategy
-from ._shipped import (
+from ._advice import (
     Advice as Advice,
+    Draw as Draw,
     endgame_advice as endgame_advice,
     endgame_chance as endgame_chance,
     endgame_likelihood as endgame_likelihood,
     endgame_worth as endgame_worth,
-    shipped_contents as shipped_contents,
-    shipped_decision as shipped_decision,
-    shipped_round as shipped_round,
+    likelihood as likelihood,
+    mix_after as mix_after,
+    policy_at as policy_at,
+    solved_game as solved_game,
+)
+from ._agent import EquilibriumAgent as EquilibriumAgent, EquilibriumSpec as EquilibriumSpec
+from ._exact import BestResponse as BestResponse, best_response as best_response
+from ._file import Measured as Measured, write_rounds as write_rounds
+from ._grid import Grid as Grid
+from ._openspiel import (
+    openspiel_exploitability as openspiel_exploitability,
+    openspiel_game as openspiel_game,
+    openspiel_policy as openspiel_policy,
+)
+from ._round import Effort as Effort
+from ._run import Run as Run
+from ._shipped import (
+    RESTRICTED as RESTRICTED,
+    SHIPPED as SHIPPED,
+    shipped as shipped,
+    shipped_files as shipped_files,
 )
 from ._solution import (
-    OPENSPIEL as OPENSPIEL,
     Solution as Solution,
     load_solution as load_solution,
     read_moves as read_moves,
@@ -26,6 +36,10 @@ from ._solve import (
     ITERATIONS as ITERATIONS,
     shipped_solution as shipped_solution,
     solve as solve,
-    solve_round as solve_round,
 )
-from ._start import MOST_DICE as MOST_DICE, Endgame as Endgame
+from ._start import (
+    OPENSPIEL as OPENSPIEL,
+    AnyGame as AnyGame,
+    Endgame as Endgame,
+    OpenSpielGame as OpenSpielGame,
+)

@@ -1,35 +1,25 @@
-"""Solved rounds in a file: the package's own endgames, or a user's one game."""
+"""Solved rounds in a file. Each is read only when it is asked for."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from dicewise._support.archive import damaged, read_archive, write_archive
+from dicewise._support.archive import Arrays, damaged, read_archive, write_archive
+from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
-from dicewise.equilibrium._public_graph import END, ROLL, Graph, Strategy
-from dicewise.equilibrium._start import MOST_DICE, Endgame
-from dicewise.michigan import all_cups, move_from_json, move_to_json
+from dicewise.equilibrium._format_1 import migrated
+from dicewise.equilibrium._packing import pack, unpack
+from dicewise.equilibrium._round import Round, Rounds, Summary
+from dicewise.equilibrium._start import AnyGame, Endgame, OpenSpielGame, game_from_json
 
-FORMAT = 1
+FORMAT = 2
 
 _WHAT = "a strategy from dicewise equilibrium"
-_NUMBERINGS = {"kind": "u1", "hidden": "u1", "first": "i4", "move": "i2", "target": "i4"}
-
-
-@dataclass(frozen=True, slots=True)
-class Summary:
-    """What solving a round found. Each figure is a chance of winning the game."""
-
-    game: Endgame | None
-    """None for OpenSpiel's game."""
-    value: float
-    """The opener's chance, when both players follow the strategy."""
-    exploitability: float
-    iterations: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,98 +34,97 @@ class Measured:
         return self.wins / self.games
 
 
-@dataclass(frozen=True, slots=True)
-class Contents:
-    rounds: tuple[Summary, ...]
-    measured: Mapping[Endgame, Measured]
-    """The larger games that the rounds lead on to."""
-
-
-def write_rounds(path: StrPath, contents: Contents, strategies: Sequence[Strategy]) -> None:
+def write_rounds(
+    path: StrPath,
+    game: AnyGame,
+    rounds: Sequence[Round],
+    measured: Mapping[Endgame, Measured] | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> None:
+    """`game` was asked for. Until it is among the rounds, the file is unfinished."""
     listed = {
-        "rounds": [_summary_to_json(summary) for summary in contents.rounds],
+        "game": game.to_json(),
+        "settings": settings,
+        "rounds": [_summary_to_json(solved.summary) for solved in rounds],
         "measured": [
-            {"game": game.to_json()} | asdict(tally) for game, tally in contents.measured.items()
+            {"game": other.to_json()} | asdict(tally) for other, tally in (measured or {}).items()
         ],
     }
-    arrays = {"contents": _packed(listed)}
-    for number, strategy in enumerate(strategies):
-        graph = strategy.graph
-        parts = {name: getattr(graph, name).astype(size) for name, size in _NUMBERINGS.items()}
-        parts["moves"] = _packed([move_to_json(move) for move in graph.moves])
-        parts["payoff"] = graph.payoff
-        parts["weights"] = strategy.weights.astype(np.min_scalar_type(strategy.weights.max()))
-        arrays |= {f"{number}/{name}": array for name, array in parts.items()}
+    arrays = {"contents": np.frombuffer(json.dumps(listed).encode(), np.uint8)}
+    for number, solved in enumerate(rounds):
+        arrays |= {f"{number}/{name}": array for name, array in _packed(solved).items()}
     write_archive(path, FORMAT, arrays)
 
 
+@lru_cache(maxsize=128)
+def _packed(solved: Round) -> Arrays:
+    """A long run writes its file again after each round."""
+    return pack(solved)
+
+
 def _summary_to_json(summary: Summary) -> dict[str, Any]:
-    return asdict(replace(summary, game=None)) | {"game": summary.game and summary.game.to_json()}
+    figures = "value", "exploitability", "iterations", "best_responses"
+    games = {"game": summary.game.to_json(), "later": [game.to_json() for game in summary.later]}
+    return {name: getattr(summary, name) for name in figures} | games
 
 
-def read_contents(path: StrPath) -> Contents:
-    arrays = read_archive(path, FORMAT, _WHAT, "contents")
-    with _expecting_rounds(path):
-        listed = json.loads(arrays[""].tobytes())
-        rounds = tuple(
-            Summary(
-                entry["game"] and Endgame.from_json(entry["game"]),
-                float(entry["value"]),
-                float(entry["exploitability"]),
-                int(entry["iterations"]),
+class Archive(Rounds):
+    """A `trusted` file's strategies are not checked, which shortens the wait."""
+
+    def __init__(self, path: StrPath, *, trusted: bool = False) -> None:
+        self._path, self._trusted = path, trusted
+        arrays = read_archive(path, FORMAT, _WHAT, "contents")
+        with self._expecting_rounds():
+            listed = json.loads(arrays[""].tobytes())
+            summaries = [*map(_summary_from_json, listed["rounds"])]
+            self.summaries = {summary.game: summary for summary in summaries}
+            self._numbers = {summary.game: number for number, summary in enumerate(summaries)}
+            self._is_first_format = "game" not in listed
+            self.game = (
+                summaries[0].game if self._is_first_format else game_from_json(listed["game"])
             )
-            for entry in listed["rounds"]
-        )
-        measured = {
-            Endgame.from_json(entry["game"]): Measured(int(entry["wins"]), int(entry["games"]))
-            for entry in listed["measured"]
-        }
-    return Contents(rounds, measured)
+            self.settings = listed.get("settings")
+            self.measured = {
+                Endgame.from_json(entry["game"]): Measured(int(entry["wins"]), int(entry["games"]))
+                for entry in listed["measured"]
+            }
+            """The larger games that the rounds lead on to."""
+            if any(game not in self.summaries for own in summaries for game in own.later):
+                raise ValueError
+        self._rounds: dict[AnyGame, Round] = {}
+
+    def check_finished(self) -> None:
+        if self.game not in self.summaries:
+            raise InputError(
+                f"{self._path} is not finished. Run the command that began it, and it will go on."
+            )
+        self.read(self.game)
+
+    def read(self, game: AnyGame) -> Round:
+        if game not in self._rounds:
+            arrays = read_archive(self._path, FORMAT, _WHAT, f"{self._numbers[game]}/")
+            with self._expecting_rounds():
+                if self._is_first_format:
+                    arrays = pack(migrated(self.summaries[game], arrays))
+                self._rounds[game] = unpack(self.summaries[game], arrays, trusted=self._trusted)
+        return self._rounds[game]
+
+    @contextmanager
+    def _expecting_rounds(self) -> Iterator[None]:
+        try:
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
+            raise damaged(self._path, _WHAT) from None
 
 
-def read_strategy(path: StrPath, number: int, *, trusted: bool = False) -> Strategy:
-    """A `trusted` file is not checked, which halves the wait."""
-    arrays = read_archive(path, FORMAT, _WHAT, f"{number}/")
-    with _expecting_rounds(path):
-        graph = Graph(
-            moves=tuple(map(move_from_json, json.loads(arrays["moves"].tobytes()))),
-            payoff=arrays["payoff"].astype(np.float64),
-            **{name: arrays[name].astype(np.int64) for name in _NUMBERINGS},
-        )
-        strategy = Strategy(graph, arrays["weights"].astype(np.uint16))
-        if not trusted and not _holds_together(strategy):
-            raise ValueError
-    return strategy
-
-
-def _holds_together(strategy: Strategy) -> bool:
-    graph, ends = strategy.graph, strategy.graph.first_end
-    node = np.repeat(np.arange(len(graph.kind)), np.diff(graph.first))
-    if not 0 < graph.hidden.max() < MOST_DICE:
-        return False
-    sizes = np.array([len(all_cups(dice).dice) if dice else 0 for dice in range(MOST_DICE)])
-    cups = sizes[np.where(graph.kind == 1, graph.other_dice, graph.hidden)][:ends]
-    moving = np.logical_or.reduceat(strategy.weights, graph.first[:ends])
-    return bool(
-        graph.kind[0] == ROLL
-        and (graph.kind[:ends] < END).all()
-        and (graph.kind[ends:] == END).all()
-        and graph.payoff.shape[1:] == (sizes[graph.hidden.max()], sizes[graph.other_dice])
-        and ((graph.payoff >= 0) & (graph.payoff <= 1)).all()
-        and len(node) == len(graph.move) == len(strategy.weights)
-        and ((node < graph.target) & (graph.target < len(graph.kind))).all()
-        and (graph.move < len(graph.moves)).all()
-        and (moving.sum(axis=1) == cups).all()
+def _summary_from_json(entry: dict[str, Any]) -> Summary:
+    game = game_from_json(entry["game"]) if entry["game"] else OpenSpielGame()
+    bounds = entry.get("best_responses")
+    return Summary(
+        game,
+        float(entry["value"]),
+        float(entry["exploitability"]),
+        int(entry["iterations"]),
+        (float(bounds[0]), float(bounds[1])) if bounds else None,
+        tuple(map(Endgame.from_json, entry.get("later", ()))),
     )
-
-
-def _packed(document: object) -> Any:
-    return np.frombuffer(json.dumps(document).encode(), np.uint8)
-
-
-@contextmanager
-def _expecting_rounds(path: StrPath) -> Iterator[None]:
-    try:
-        yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
-        raise damaged(path, _WHAT) from None

@@ -1,21 +1,21 @@
-"""The games that can be solved, each as the smallest graph that knows its rules."""
+"""The games that can be solved, each as a `Graph`."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dicewise._support.errors import InputError
-from dicewise.equilibrium._public_graph import END, ROLL, Graph
-from dicewise.equilibrium._start import Endgame, before_the_deal, endgame_at
+from dicewise.equilibrium._graph import END, MOST_CLASSES, Graph, Integers, rolls
+from dicewise.equilibrium._start import AnyGame, Endgame, OpenSpielGame, before_the_deal, endgame_at
 from dicewise.michigan import (
-    FACES,
     Action,
     Bid,
     Challenge,
     Dice,
+    Exact,
     Floats,
     Move,
     Showdown,
@@ -23,67 +23,95 @@ from dicewise.michigan import (
     all_cups,
 )
 
-Worth = Callable[[Endgame], float]
-"""The opener's chance of winning a game that a round leads on to."""
+Classes = tuple[int, ...]
+
+
+class Outcome(NamedTuple):
+    """The game that a round leads on to, and the side that opens it. With none, the winner."""
+
+    game: Endgame | None
+    side: int
 
 
 @dataclass(frozen=True, eq=False)
 class _Node:
     kind: int
-    hidden: int
-    edges: tuple[tuple[Move | None, "_Node"], ...] = ()
-    payoff: Floats | None = None
+    hidden: tuple[int, ...]
+    edges: tuple[tuple[Move, "_Node"], ...] = ()
+    classes: tuple[Classes, ...] = ()
+    outcome: Integers | None = None
 
 
-def round_graph(game: Endgame, worth: Worth) -> Graph:
-    """A round under any rules. The readable engine says what is legal, and who wins."""
+@lru_cache(maxsize=64)
+def graph_of(game: AnyGame) -> tuple[Graph, tuple[Outcome, ...]]:
+    """The graph, and what its outcomes' numbers stand for."""
+    if isinstance(game, Endgame):
+        return _round_graph(game)
+    return _openspiel_graph(game), (Outcome(None, 0), Outcome(None, 1))
+
+
+def dice_won(game: AnyGame, side: int) -> Floats:
+    """For each outcome, the dice that the other side loses, less those that this one does."""
+    gains = []
+    for later, opener in graph_of(game)[1]:
+        if later:
+            lost = np.subtract(game.dice, later.dice[::-1] if opener else later.dice)
+        else:
+            lost = np.array([game.rules.dice_lost(dice) for dice in game.dice]) * [
+                opener,
+                1 - opener,
+            ]
+        gains.append(lost[1 - side] - lost[side])
+    return np.array(gains, float)
+
+
+def _round_graph(game: Endgame) -> tuple[Graph, tuple[Outcome, ...]]:
+    """The readable engine says what is legal, and who wins."""
     nodes: dict[Hashable, _Node] = {}
-
-    def roll(state: State) -> _Node:
-        key = ROLL, _what_the_rules_ask(state)
-        if key not in nodes:
-            nodes[key] = _Node(ROLL, 0, ((None, decision(state)),))
-        return nodes[key]
+    outcomes: dict[Outcome, int] = {}
 
     def decision(state: State) -> _Node:
         key = _what_the_rules_ask(state)
         if key not in nodes:
             assert state.turn is not None
-            nodes[key] = _Node(state.turn, state.hidden(0), tuple(edges(state)))
+            nodes[key] = _Node(state.turn, (state.hidden(0), state.hidden(1)), tuple(edges(state)))
         return nodes[key]
 
     def edges(state: State) -> Iterator[tuple[Move, _Node]]:
-        for move, holding in _open_moves(state).items():
-            if isinstance(move, Bid) and move.push:
-                yield move, roll(holding.play(move, (1,) * (state.hidden(0) - len(move.push))))
-            elif (after := holding.play(move)).turn is not None:
+        for move, held in _open_moves(state):
+            reroll = (1,) * _rerolled(state, move)
+            if (after := held.play(move, reroll)).turn is not None:
                 yield move, decision(after)
             else:
                 yield move, end(state, after.showdowns[-1])
 
     def end(state: State, showdown: Showdown) -> _Node:
-        key = showdown.call, _plain(showdown.claim), showdown.pushed
+        key = showdown.call, _plain(showdown.claim), showdown.pushed, showdown.wild
         if key not in nodes:
-            outcomes = _outcomes(replace(showdown, cups=(), history=(key[0],), claim=key[1]))
-            payoff = np.empty(outcomes.shape)
+            classes = tuple(_classes(showdown, side) for side in (0, 1))
             # One deal of each kind shows where the game goes next.
-            for outcome in np.unique(outcomes):
-                row, column = np.argwhere(outcomes == outcome)[0]
-                cups = all_cups(state.hidden(0)).dice[row], all_cups(state.dice[1]).dice[column]
-                after = replace(state, cups=cups).play(showdown.call.move)
-                payoff[outcomes == outcome] = _chance_of_seat_0(after, worth)
-            nodes[key] = _Node(END, state.hidden(0), payoff=payoff)
+            examples = [
+                dict(zip(classes[side], all_cups(state.hidden(side)).dice, strict=True)).items()
+                for side in (0, 1)
+            ]
+            table, by_total = np.zeros((MOST_CLASSES, MOST_CLASSES), np.int64), dict[int, int]()
+            for (row, cup), (column, other) in product(*examples):
+                if row + column not in by_total:
+                    after = replace(state, cups=(cup, other)).play(showdown.call.move)
+                    by_total[row + column] = outcomes.setdefault(_outcome(after), len(outcomes))
+                table[row, column] = by_total[row + column]
+            nodes[key] = _Node(END, (state.hidden(0), state.hidden(1)), (), classes, table)
         return nodes[key]
 
     table = before_the_deal(game)
-    roll(table.deal([(1,) * dice for dice in table.dice]))
-    return _graph(list(nodes.values()))
+    decision(table.deal([(1,) * dice for dice in table.dice]))
+    return _number_nodes(list(nodes.values()), 6), tuple(outcomes)
 
 
 def _what_the_rules_ask(state: State) -> Hashable:
     """All that the rest of the round depends on, whatever the moves that led here."""
     claims = tuple(map(_plain, state.challengeable))
-    return state.turn, state.bid, state.bidder, claims, state.passed, state.pushed
+    return state.turn, state.bid, state.bidder, claims, state.passed, state.pushed, state.wild
 
 
 def _plain(claim: Action | None) -> Action:
@@ -91,81 +119,88 @@ def _plain(claim: Action | None) -> Action:
     return Action(claim.seat, claim.move.plain) if isinstance(claim.move, Bid) else claim
 
 
-def _open_moves(state: State) -> dict[Move, State]:
-    """Each move that some cup may make, and the state with such a cup."""
+def _rerolled(state: State, move: Move) -> int:
     assert state.turn is not None
-    legal = state.legal
+    return state.hidden(state.turn) - len(move.push) if isinstance(move, Bid) and move.push else 0
+
+
+def _open_moves(state: State) -> list[tuple[Move, State]]:
+    """Each move that some cup may make, and the state with such a cup. Calls come first."""
+    side, legal = state.turn, state.legal
+    assert side is not None
     assert legal is not None
     holdings = [state]
     if legal.can_push:
-        cups = all_cups(state.hidden(0)).dice
-        holdings = [replace(state, cups=(cup, state.cups[1])) for cup in cups]
-    return {move: held for held in holdings for move in held.view(state.turn).legal_moves()}
+        cups = all_cups(state.hidden(side)).dice
+        holdings = [
+            replace(state, cups=(state.cups[0], cup) if side else (cup, state.cups[1]))
+            for cup in cups
+        ]
+    moves = {move: held for held in holdings for move in held.view(side).legal_moves()}
+    return sorted(moves.items(), key=lambda pair: not isinstance(pair[0], Challenge | Exact))
 
 
-@lru_cache(maxsize=10_000)
-def _outcomes(showdown: Showdown) -> NDArray[np.int64]:
-    """For each pair of cups, a number that is the same wherever the round ends alike."""
-    numbers: dict[Hashable, int] = {}
-
-    def outcome(*cups: Dice) -> int:
-        shown = replace(showdown, cups=cups)
-        return numbers.setdefault((shown.dice_after, shown.first_to_open), len(numbers))
-
-    cups = all_cups(showdown.dice[0] - len(showdown.pushed[0])).dice
-    others = all_cups(showdown.dice[1]).dice
-    return np.array([[outcome(cup, other) for other in others] for cup in cups])
+def _classes(showdown: Showdown, side: int) -> Classes:
+    """What each cup adds to the claim. The two sides' classes add up to all that counts."""
+    claim, cups = _plain(showdown.claim), all_cups(len(showdown.cups[side]))
+    if isinstance(claim.move, Bid):
+        return tuple(cups.matching(showdown.wild)[claim.move.face - 1].tolist())
+    return tuple((cups.alike(showdown.pushed[side]) * int(claim.seat == side)).tolist())
 
 
-def _chance_of_seat_0(state: State, worth: Worth) -> float:
+def _outcome(state: State) -> Outcome:
     if state.winner is not None:
-        return float(state.winner == 0)
-    chance = worth(game := endgame_at(state))
-    if not 0 <= chance <= 1:
-        raise InputError(f"The worth of a game is a chance from 0 to 1, not {chance}: {game}.")
-    return chance if state.opener == 0 else 1 - chance
+        return Outcome(None, state.winner)
+    return Outcome(endgame_at(state), state.opener)
 
 
-def openspiel_graph() -> Graph:
-    """OpenSpiel's default `liars_dice`: a die each, sixes wild, bids by count and then face."""
-    bids = [Bid(count, face) for count in (1, 2) for face in FACES]
-    nodes: list[_Node] = []
+def _openspiel_graph(game: OpenSpielGame) -> Graph:
+    """Bids go by count and then by face, and the highest face is wild."""
+    faces, nodes = range(1, game.faces + 1), list[_Node]()
+    bids = [Bid(count + 1, face) for count in range(sum(game.dice)) for face in faces]
+    totals = np.add.outer(range(MOST_CLASSES), range(MOST_CLASSES))
+
+    def matching(cups: Sequence[Dice], face: int) -> Classes:
+        return tuple(sum(die in (face, game.faces) for die in cup) for cup in cups)
 
     @cache
     def decision(side: int, made: int) -> _Node:
-        edges: list[tuple[Move, _Node]] = [
-            (bid, decision(1 - side, place + 1)) for place, bid in enumerate(bids) if place >= made
-        ]
+        edges: list[tuple[Move, _Node]] = []
         if made:
-            counts = np.isin(FACES, (bids[made - 1].face, 6)).astype(int)
-            true = counts[:, None] + counts >= bids[made - 1].count
-            nodes.append(_Node(END, 1, payoff=(true if side else ~true).astype(float)))
+            bid = bids[made - 1]
+            classes = tuple(matching(rolls(n, game.faces).cups, bid.face) for n in game.dice)
+            winner = np.where(totals >= bid.count, 1 - side, side)
+            nodes.append(_Node(END, game.dice, (), classes, winner))
             edges.append((Challenge(1 - side), nodes[-1]))
-        nodes.append(_Node(side, 1, tuple(edges)))
+        edges += [(bids[n], decision(1 - side, n + 1)) for n in range(made, len(bids))]
+        nodes.append(_Node(side, game.dice, tuple(edges)))
         return nodes[-1]
 
-    deal = _Node(ROLL, 0, ((None, decision(0, 0)),))
-    return _graph([*nodes, deal])
+    decision(0, 0)
+    return _number_nodes(nodes, game.faces)
 
 
-def _graph(finished: list[_Node]) -> Graph:
-    """Number the nodes, which come each after all that it leads to."""
-    nodes = [node for node in reversed(finished) if node.kind != END]
-    nodes += [node for node in reversed(finished) if node.kind == END]
+def _number_nodes(finished: list[_Node], faces: int) -> Graph:
+    """The graph of these nodes, which come each after all that it leads to."""
+    ends = [node for node in reversed(finished) if node.kind == END]
+    nodes = [node for node in reversed(finished) if node.kind != END] + ends
     numbers = {node: number for number, node in enumerate(nodes)}
     edges = [edge for node in nodes for edge in node.edges]
-    moves = tuple(dict.fromkeys(move for move, _ in edges if move is not None))
-    places = {None: -1} | {move: place for place, move in enumerate(moves)}
-    ends = [node.payoff for node in nodes if node.payoff is not None]
-    payoff = np.zeros((len(ends), max(map(len, ends)), ends[0].shape[1]))
-    for padded, matrix in zip(payoff, ends, strict=True):
-        padded[: len(matrix)] = matrix
+    moves = {move: n for n, move in enumerate(dict.fromkeys(move for move, _ in edges))}
+    asked = dict.fromkeys(classes for node in ends for classes in node.classes)
+    questions = {classes: n for n, classes in enumerate(asked)}
+    padded = np.zeros((len(questions), max(map(len, questions))), np.int64)
+    for row, classes in zip(padded, questions, strict=True):
+        row[: len(classes)] = classes
     return Graph(
-        moves=moves,
+        faces=faces,
+        moves=tuple(moves),
         kind=np.array([node.kind for node in nodes]),
         hidden=np.array([node.hidden for node in nodes]),
         first=np.cumsum([0, *(len(node.edges) for node in nodes)]),
-        move=np.array([places[move] for move, _ in edges]),
+        move=np.array([moves[move] for move, _ in edges]),
         target=np.array([numbers[node] for _, node in edges]),
-        payoff=payoff,
+        classes=padded,
+        question=np.array([[questions[classes] for classes in node.classes] for node in ends]),
+        outcome=np.array([node.outcome for node in ends]),
     )

@@ -1,12 +1,15 @@
 """One decision of a solved game, for every cup that the player might hold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dicewise._support.tables import text_table
-from dicewise.equilibrium._public_graph import Decision
+from dicewise.equilibrium._graph import Integers
+from dicewise.equilibrium._round import Decision
 from dicewise.michigan import (
     Bid,
     Challenge,
@@ -15,7 +18,6 @@ from dicewise.michigan import (
     Floats,
     Move,
     Rules,
-    all_cups,
     move_to_json,
 )
 
@@ -23,7 +25,7 @@ from dicewise.michigan import (
 _CUPS_A_BLOCK = 11
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """A row for each move, and a column for each cup. Seat 0 is the opener."""
 
@@ -36,10 +38,15 @@ class Grid:
     held: Floats
     """How likely each cup is, to one who has seen only the moves."""
     probabilities: Floats
-    chances: Floats
-    """The chance of winning after each move. NaN where the cup has not the dice to push."""
-
+    matching: Integers
+    """How many of the cup's dice count towards the bid that the move makes or calls."""
     rules: Rules
+    _chances: Callable[[], Floats]
+
+    @cached_property
+    def chances(self) -> Floats:
+        """The chance of winning after each move. NaN where the cup has not the dice to push."""
+        return self._chances()
 
     @property
     def seat(self) -> int:
@@ -65,9 +72,17 @@ class Grid:
     def __str__(self) -> str:
         player = "The responder" if self.seat else "The opener"
         when = f"after {', '.join(map(self._name, self.after))}" if self.after else "at the start"
+        is_grouped = len(self.cups) > 2 * _CUPS_A_BLOCK
         lines = [f"{player} {when}: how often each cup makes each move (%)."]
+        if is_grouped:
+            lines = [
+                f"{player} {when}.",
+                "How often each move is made (%), by how many of the cup's dice count towards it.",
+            ]
         if self.reach == 0:
             lines.append("The equilibrium never plays this line, but it answers as follows.")
+        if is_grouped:
+            return "\n".join([*lines, "", self._groups()])
         for start in range(0, len(self.cups), _CUPS_A_BLOCK):
             lines += ["", *self._block(slice(start, start + _CUPS_A_BLOCK))]
         return "\n".join(lines)
@@ -85,13 +100,25 @@ class Grid:
                 return self.rules.exact_word
         return str(move)
 
+    def _groups(self) -> str:
+        counts = range(len(self.cups[0]) + 1)
+        rows: list[list[object]] = [["dice that count", *(f"{n:>3}" for n in counts), "all cups"]]
+        for move, shares, matching in zip(
+            self.moves, self.probabilities, self.matching, strict=True
+        ):
+            held = np.bincount(matching, self.held, len(counts))
+            made = np.bincount(matching, self.held * shares, len(counts))
+            if made.sum() > 0.002:
+                figures = [*(made / held.clip(min=1e-300)), made.sum()]
+                rows.append([self._name(move), *map(_percent, figures)])
+        lines = text_table(rows).split("\n")
+        return "\n".join([lines[0], "-" * len(lines[0]), *lines[1:]])
+
     def _block(self, columns: slice) -> list[str]:
         rows = [("cup", ["".join(map(str, cup)) for cup in self.cups[columns]])]
         for move, shares in zip(self.moves, self.probabilities[:, columns], strict=True):
             if shares.max() > 0.005:
-                rows.append(
-                    (self._name(move), [f"{100 * s:.0f}" if s > 0.005 else "." for s in shares])
-                )
+                rows.append((self._name(move), [*map(_percent, shares)]))
         for name, figures in (("holds this cup", self.held), ("then wins", self.wins)):
             rows.append((name, [f"{100 * figure:.0f}" for figure in figures[columns]]))
         lines = text_table([name, *(f"{c:>3}" for c in cells)] for name, cells in rows).split("\n")
@@ -99,26 +126,31 @@ class Grid:
         return [lines[0], rule, *lines[1:-2], rule, *lines[-2:]]
 
 
+def _percent(share: float) -> str:
+    return f"{100 * share:.0f}" if share > 0.005 else "."
+
+
 def grid_at(decision: Decision, after: tuple[Move, ...], rules: Rules) -> Grid:
-    challenge = Challenge(1 - len(after) % 2)
-    moves = decision.moves
+    moves, graph = decision.moves, decision.graph
     order = sorted(range(len(moves)), key=lambda place: _reading_order(moves[place], moves))
-    moves = [challenge if isinstance(moves[n], Challenge) else moves[n] for n in order]
-    cups = all_cups(len(decision.cups[0]))
-    possible = [cups.holding(move.push if isinstance(move, Bid) else ()) for move in moves]
+    edges, cups = np.array(graph.edges(decision.node)), len(decision.cups)
+    possible = graph.may_take(edges, decision.side)[:, :cups]
+    # A call is about the standing bid, and a bid about itself.
+    asked = graph.question[graph.end_after(edges) - graph.first_end, decision.side]
     return Grid(
         after=after,
         reach=decision.reach,
-        moves=tuple(moves),
+        moves=tuple(moves[place] for place in order),
         cups=decision.cups,
         held=decision.beliefs[decision.side].copy(),
         probabilities=decision.probabilities()[order],
-        chances=np.where(possible, decision.chances()[order], np.nan),
+        matching=graph.classes[asked, :cups][order],
         rules=rules,
+        _chances=lambda: np.where(possible, decision.chances(), np.nan)[order],
     )
 
 
-def _reading_order(move: Move, moves: list[Move]) -> tuple[int, Dice]:
-    """Each push goes under its bid."""
+def _reading_order(move: Move, moves: list[Move]) -> tuple[bool, int, Dice]:
+    """Each push goes under its bid, and the calls come last."""
     plain, push = (move.plain, move.push) if isinstance(move, Bid) else (move, ())
-    return moves.index(plain), push
+    return not isinstance(move, Bid), moves.index(plain), push

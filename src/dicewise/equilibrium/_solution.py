@@ -1,42 +1,35 @@
-"""A solved game: its value, its strategy, and the file that keeps them."""
+"""A solved game, as users meet it: its figures, its strategy, and the file that keeps them."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise._support.files import StrPath
 from dicewise._support.text import plural
-from dicewise.equilibrium._file import (
-    Contents,
-    Summary,
-    read_contents,
-    read_strategy,
-    write_rounds,
-)
+from dicewise.equilibrium._file import Archive, write_rounds
 from dicewise.equilibrium._grid import Grid, grid_at
-from dicewise.equilibrium._public_graph import Decision, Strategy
-from dicewise.equilibrium._start import Endgame
+from dicewise.equilibrium._round import Decision, Round, Rounds
+from dicewise.equilibrium._start import OPENSPIEL, AnyGame, OpenSpielGame
 from dicewise.michigan import Bid, Move, Pass, Rules, State, parse_move, split_moves
-
-OPENSPIEL = "openspiel"
-
-_OPENSPIEL_MOVES = Rules(OPENSPIEL, push=False, passing="never", exact="never")
 
 Moves = str | Iterable[Move | str]
 """Bids and passes, oldest first: a list, or text such as "1 4, two fives push 5, pass"."""
+
+_MOST_LISTED = 4
+"""With more dice than this, the JSON has one decision, and not every likely one."""
 
 
 class Solution:
     """Both players' strategies in one round. Every figure is a chance of winning the game."""
 
-    def __init__(self, summary: Summary, strategy: Strategy) -> None:
-        self._summary, self._strategy = summary, strategy
-        self._rules = summary.game.rules if summary.game else _OPENSPIEL_MOVES
+    def __init__(self, game: AnyGame, rounds: Rounds) -> None:
+        self._game, self._rounds, self._summary = game, rounds, rounds.summaries[game]
 
     @property
-    def game(self) -> Endgame | str:
-        """An `Endgame`, or "openspiel"."""
-        return self._summary.game or OPENSPIEL
+    def game(self) -> AnyGame | str:
+        """An `Endgame`, an `OpenSpielGame`, or "openspiel" for the default one."""
+        return OPENSPIEL if self._game == OpenSpielGame() else self._game
 
     @property
     def value(self) -> float:
@@ -45,16 +38,33 @@ class Solution:
 
     @property
     def exploitability(self) -> float:
-        """What an exact best response gains, averaged over the two seats."""
+        """The most that a best response gains in this round, averaged over the two seats."""
         return self._summary.exploitability
+
+    @property
+    def best_responses(self) -> tuple[float, float] | None:
+        """The most that anyone wins of whole games from here: as the opener, and as the other.
+
+        None if the game can go on to a round that is not solved.
+        """
+        return self._summary.best_responses
+
+    @property
+    def game_exploitability(self) -> float | None:
+        """The same as `exploitability`, for this round and all that follow."""
+        return self.best_responses and max(0.0, (sum(self.best_responses) - 1) / 2)
 
     @property
     def iterations(self) -> int:
         return self._summary.iterations
 
+    @property
+    def round(self) -> Round:
+        return self._rounds.read(self._game)
+
     def grid(self, after: Moves = ()) -> Grid:
         """The decision that follows these moves, whether or not the equilibrium makes them."""
-        return grid_at(*self._follow(after), self._rules)
+        return grid_at(*self._follow(after), self._game.rules)
 
     def grids(self, after: Moves = (), *, least: float = 0.001) -> Iterator[Grid]:
         """That decision, then each later one that play from there reaches with chance `least`."""
@@ -63,7 +73,7 @@ class Solution:
         waiting = [(*self._follow(after), 1.0)]
         while waiting:
             decision, made, chance = waiting.pop()
-            grid = grid_at(decision, made, self._rules)
+            grid = grid_at(decision, made, self._game.rules)
             yield grid
             shares = chance * grid.probabilities @ grid.held
             for move, share in zip(grid.moves[::-1], shares[::-1], strict=True):
@@ -71,42 +81,63 @@ class Solution:
                     waiting.append((decision.after([move]), (*made, move), share))
 
     def save(self, path: StrPath) -> None:
-        """Write the whole strategy, for `load_solution`."""
-        write_rounds(path, Contents((self._summary,), {}), [self._strategy])
+        """Write the whole strategy, with the solved rounds that follow it, for `load_solution`."""
+        games = self._rounds.from_here(self._game)
+        write_rounds(path, self._game, [self._rounds.read(game) for game in games])
 
     def to_json(self, after: Moves = ()) -> dict[str, Any]:
-        game = self._summary.game
-        return {
-            "game": game.to_json() if game else {"rules": OPENSPIEL},
+        grids = self.grids(after) if sum(self._game.dice) <= _MOST_LISTED else [self.grid(after)]
+        document = {
+            "game": self._game.to_json(),
             "value": self.value,
             "exploitability": self.exploitability,
+            "game_exploitability": self.game_exploitability,
+            "best_responses": self.best_responses and list(self.best_responses),
             "iterations": self.iterations,
-            "decisions": [grid.to_json() for grid in self.grids(after)],
         }
+        if isinstance(self._game, OpenSpielGame):
+            document["openspiel_exploitability"] = 2 * self.exploitability
+        return document | {"decisions": [grid.to_json() for grid in grids]}
 
     def describe(self, after: Moves = ()) -> str:
-        """The game, its value and one grid, as text."""
-        game, iterations = self._summary.game, plural(self.iterations, "iteration")
+        """The game, its figures and one grid, as text."""
         lines = [
-            str(game or "OpenSpiel's liars_dice: a die each, sixes wild"),
+            str(self._game),
             f"The opener wins {self.value:.2%}. "
             f"That is {2 * self.value - 1:+.4f} on a scale of -1 to 1.",
-            f"Exploitability {self.exploitability:.6f}, after {iterations}.",
+            f"Exploitability at most {_rounded_up(self.exploitability, 6):.6f} in this round, "
+            f"after {plural(self.iterations, 'iteration')}.",
         ]
+        if isinstance(self._game, OpenSpielGame):
+            theirs = _rounded_up(2 * self.exploitability, 6)
+            lines.append(f"That is in chance of winning. In OpenSpiel's units it is {theirs:.6f}.")
+        elif self.best_responses:
+            first, second = (_rounded_up(bound, 4) for bound in self.best_responses)
+            whole = _rounded_up(self.game_exploitability or 0, 6)
+            lines += [
+                f"Exploitability at most {whole:.6f} over the whole game from here.",
+                f"Against it nobody wins more than {first:.2%} as the opener, "
+                f"or {second:.2%} as the responder.",
+            ]
+        else:
+            lines.append("It has no bound for the whole game, as not every later round is solved.")
         return "\n".join([*lines, "", str(self.grid(after))])
 
     def __repr__(self) -> str:
         return self.describe()
 
     def _follow(self, after: Moves) -> tuple[Decision, tuple[Move, ...]]:
-        decision, moves = self._strategy.start(), read_moves(after)
+        decision, moves = self.round.start(), read_moves(after)
         for number, move in enumerate(moves, 1):
             if move not in decision.moves:
-                raise IllegalMoveError(
-                    f"Move {number}, {move}, is not legal: {_why(self._rules, decision, move)}"
-                )
+                why = _why(self._game.rules, decision, move)
+                raise IllegalMoveError(f"Move {number}, {move}, is not legal: {why}")
             decision = decision.after([move])
         return decision, moves
+
+
+def _rounded_up(bound: float, places: int) -> float:
+    return float(math.ceil(bound * 10**places) / 10**places)
 
 
 def read_moves(after: Moves) -> tuple[Move, ...]:
@@ -140,9 +171,17 @@ def _why(rules: Rules, decision: Decision, move: Move) -> str:
     return f"the bids open run from {bids[0].said(rules.words)} to {bids[-1].said(rules.words)}."
 
 
-def load_solution(path: StrPath) -> Solution:
-    """A solution from `Solution.save`, or from `dicewise equilibrium --out`."""
-    rounds = read_contents(path).rounds
-    if len(rounds) != 1:
-        raise InputError(f"{path} holds {plural(len(rounds), 'solved round')}, not one.")
-    return Solution(rounds[0], read_strategy(path, 0))
+def load_solution(path: StrPath, dice: tuple[int, int] | None = None) -> Solution:
+    """A solution from `Solution.save`, or from `dicewise equilibrium --out`.
+
+    `dice`, the opener's and the responder's, picks one of the later rounds in the file.
+    """
+    archive = Archive(path)
+    archive.check_finished()
+    if dice is None or tuple(dice) == archive.game.dice:
+        return Solution(archive.game, archive)
+    games = [game for game in archive.summaries if game.dice == tuple(dice)]
+    if len(games) != 1:
+        rounds = plural(len(games), "solved round")
+        raise InputError(f"{path} holds {rounds} of {dice[0]} against {dice[1]}, not one.")
+    return Solution(games[0], archive)

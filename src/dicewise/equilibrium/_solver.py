@@ -1,136 +1,169 @@
-"""Running CFR on a graph, and growing its trunk wherever a best response finds a weakness."""
+"""Solving one round: both sides train until best responses show that they are good enough."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from dicewise.equilibrium._best_response import best_response
-from dicewise.equilibrium._kernels import Regrets, iterate, spread
-from dicewise.equilibrium._public_graph import ROLL, Graph, Integers, Strategy
-from dicewise.equilibrium._tree import (
-    Layout,
-    count_decisions,
-    dominated,
-    exits,
-    grow,
-    lay_out,
-    shares,
-    spans,
-)
+from dicewise.equilibrium._games import dice_won, graph_of
+from dicewise.equilibrium._graph import Graph
+from dicewise.equilibrium._layout import player
+from dicewise.equilibrium._measure import Walker, player_of
+from dicewise.equilibrium._plain import PLAIN_PLAYERS, plain_player
+from dicewise.equilibrium._restriction import considered, floors
+from dicewise.equilibrium._round import Effort
+from dicewise.equilibrium._start import AnyGame
+from dicewise.equilibrium._strategy import Strategy
+from dicewise.equilibrium._trainer import Trainer
 from dicewise.michigan import Floats
 
-Progress = Callable[[float, float], None]
+_T = TypeVar("_T")
 
-# A public tree with no more decisions than this is solved whole.
-_WHOLE_TREE = 10_000
-# In iteration t, a move is made at random with probability _TREMBLE / t.
-_TREMBLE = 0.03
-# Iterations between best responses. Any sooner, and the first would have every line to walk.
-_LEAST_STAGE = 15
-# The trunk follows a best response, and also moves that fall short of it by about this much.
-_NEAR_BEST = 0.01
+Strategies = tuple[Strategy, Strategy]
+
+_LEAST_STAGE = 10
+_WORTH_A_LOWER_FLOOR = 3e-4
+_TRIAL = 100
+"""The iterations by which floors are compared."""
+_SLACK = 1 / 25
+"""The share of an exploitability that its proof may add."""
+
+
+@dataclass(frozen=True)
+class Solved:
+    strategies: Strategies
+    best_responses: tuple[float, float]
+    """Upper bounds: for side 0 against side 1's strategy, and the other way round."""
+    iterations: int
+
+    @property
+    def exploitability(self) -> float:
+        return max(0.0, (sum(self.best_responses) - 1) / 2)
+
+
+def both_sides(work: Callable[[int], _T]) -> tuple[_T, _T]:
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(work, 1)
+        return work(0), second.result()
+
+
+class _Side:
+    """A trainer, and the stages that it runs in. Its tree and its recall grow between them."""
+
+    def __init__(
+        self, graph: Graph, trainer: Trainer, effort: Effort, check: Callable[[], None]
+    ) -> None:
+        self.trainer, self._effort, self._check = trainer, effort, check
+        self.best_response = 1.0
+        """An estimate of its chance against the average strategy."""
+        self._gap = 0.1
+        """How much of the stake that wins beyond what the responder does."""
+        # With a die each, the whole tree is small, and it pays to try more of it.
+        self._near = 4.0 if graph.hidden[0].sum() == 2 else 0.5
+
+    def stage(self) -> None:
+        """The nearer to an equilibrium, the rarer the lines that matter."""
+        trainer, gap, done = self.trainer, self._gap, self.trainer.iterations
+        stop = min(done + max(_LEAST_STAGE, done // 5), self._effort.iterations)
+        if stop < self._effort.iterations:
+            trainer.recall_more(min(0.06 / stop, 0.04 * gap))
+        trace, least = min(gap / 10, 1e-3), min(0.1 / stop**2, 0.05 * gap**2, 1e-3)
+        trainer.grow(trainer.average(trace), least, self._near * gap)
+        trainer.run(stop - done, min(0.3 * gap, 0.01), self._check)
+        walker, cut = trainer.responder, min(gap, 0.03) / 20
+        self.best_response = walker.best_response(trainer.average(trace), cut, concede=False)
+        found = max(self.best_response - trainer.responder_wins, self._effort.target) / walker.stake
+        self._gap = min(max(found, gap / 2), 0.1)
+
+    def foreseen(self) -> float:
+        """The best response's chance in the end, when only part of the present gap is left."""
+        trainer, effort = self.trainer, self._effort
+        left = max((trainer.iterations / effort.iterations) ** 0.8, 0.2)
+        return trainer.responder_wins + left * (self.best_response - trainer.responder_wins)
 
 
 class Solver:
-    """CFR on a game's graph. `target` is the exploitability that is wanted."""
+    """`worth` is side 0's chance after each outcome. `check` may raise, to stop the work."""
 
-    def __init__(self, graph: Graph, target: float) -> None:
-        self.iterations, self._target = 0, target
-        # With a fourth die there are far more lines, and each carries less of a weakness.
-        has_four = graph.hidden.max() + graph.other_dice > 3
-        self._least_traffic = target / (250 if has_four else 30)
-        struck, trunk = dominated(graph), 1
-        if count_decisions(graph) <= _WHOLE_TREE:
-            while len(chosen := exits(graph, trunk)):
-                graph, edges = grow(graph, trunk, chosen)
-                struck, trunk = struck[edges], trunk + len(chosen)
-        self._graph, self._tree = graph, (tree := lay_out(graph, trunk))
-        struck = struck[tree.edge, tree.cup]
-        policy = shares(tree, tree.even * np.where(struck, _TREMBLE, 1))
-        self._tables = Regrets(policy, np.where(struck, -np.inf, 0), np.zeros(len(policy)))
-        self._chances = np.zeros(len(policy))
+    def __init__(
+        self, game: AnyGame, worth: Floats, effort: Effort, check: Callable[[], None] = lambda: None
+    ) -> None:
+        self._graph = graph = graph_of(game)[0]
+        self._game, self._worth, self._effort, self._check = game, (worth, 1 - worth), effort, check
+        self._floors = [floors(graph, side) for side in (0, 1)]
+        if effort.plain or effort.iterations < 2 * _TRIAL:
+            # A rough solution is not worth a search for floors, and these seldom lose much.
+            self._floors = [self._floors[0][-3:][:1], self._floors[1][-2:][:1]]
+        self._sides = self._new_side(0), self._new_side(1)
 
-    def solve(self, most_iterations: int, progress: Progress) -> tuple[Strategy, float]:
-        """Run until the target or the limit is met. Return the strategy and its exploitability."""
-        while True:
-            self.run(
-                min(max(_LEAST_STAGE, self.iterations // 10), most_iterations - self.iterations)
+    @property
+    def iterations(self) -> int:
+        return self._sides[0].trainer.iterations
+
+    def solve(self, progress: Callable[[float], None] = lambda share: None) -> Solved:
+        effort, estimate = self._effort, 1.0
+        wanted = 0.0 if effort.plain else effort.target
+        while (done := self.iterations) < effort.iterations:
+            both_sides(lambda side: self._sides[side].stage())
+            if done < _TRIAL <= self.iterations and self._estimate() > 1.5 * wanted:
+                self._sides = both_sides(self._with_best_floor)
+            if (estimate := self._estimate()) < wanted * (1 - 2 * _SLACK):
+                solved = self._proven(wanted)
+                if solved.exploitability <= wanted:
+                    return solved
+            progress(
+                max(min(wanted / (estimate or 1), 1) ** 2, self.iterations / effort.iterations)
             )
-            strategy = self.strategy()
-            exploitability = self.exploitability(strategy)
-            if exploitability <= self._target or self.iterations == most_iterations:
-                return strategy, exploitability
-            progress(self._target, exploitability)
-            self._grow()
+        return self._proven(max(estimate, effort.target))
 
-    def run(self, iterations: int) -> None:
-        iterate(self._tree, self._tables, self.iterations, self.iterations + iterations, _TREMBLE)
-        self.iterations += iterations
+    def _proven(self, estimate: float) -> Solved:
+        """Round the strategies, and bound the best responses to them."""
+        stake = self._sides[0].trainer.responder.stake
+        first, second = (side.trainer.strategy(min(estimate / stake, 0.01)) for side in self._sides)
+        bounds = best_responses((first, second), self._worth, estimate)
+        return Solved((first, second), bounds, self.iterations)
 
-    def strategy(self) -> Strategy:
-        """The average strategy, without its trembles, and rounded as far as the target allows."""
-        tree, steps = self._tree, np.clip(0.5 / self._target, 250, 50_000)
-        average = np.where(np.isinf(self._tables.regret), 0, self._average())
-        average = shares(tree, np.where(average * steps < 1.5, 0, average))
-        weights = np.zeros((len(tree.target), tree.payoff.shape[1]), np.uint16)
-        weights[tree.edge, tree.cup] = np.rint(average * steps)
-        weights[self._graph.move < 0] = 0
-        return Strategy(self._graph, weights)
+    def _estimate(self) -> float:
+        return max(0.0, (sum(side.best_response for side in self._sides) - 1) / 2)
 
-    def exploitability(self, strategy: Strategy) -> float:
-        """What an exact best response gains over the game's value, averaged over the two sides."""
-        tree = self._tree
-        weights = strategy.weights[tree.edge, tree.cup]
-        policy = shares(tree, np.where(tree.kind[tree.node] == ROLL, tree.even, weights))
-        self._chances = np.zeros(len(policy))
-        total = sum(best_response(tree, policy, side, self._chances) for side in (0, 1))
-        return max(0.0, (total - 1) / 2)
+    def _new_side(self, side: int) -> _Side:
+        graph, plain, won = self._graph, self._effort.plain, dice_won(self._game, 1 - side)
+        others = [
+            (plain * share, player(graph, *plain_player(graph, 1 - side, won, manner)))
+            for manner, share in PLAIN_PLAYERS.items()
+            if plain
+        ]
+        allowed = considered(graph, side, self._floors[side].pop())
+        trainer = Trainer(graph, side, self._worth[side], allowed, others)
+        return _Side(self._graph, trainer, self._effort, self._check)
 
-    def _average(self) -> Floats:
-        return shares(self._tree, self._tables.played + 1e-300 * self._tables.policy)
-
-    def _grow(self) -> None:
-        """Add to the trunk the exits that the last best responses often take."""
-        tree, tables = self._tree, self._tables
-        chosen = exits(self._graph, tree.trunk)
-        if not len(chosen):
-            return
-        average, answer = self._average(), shares(tree, np.exp(self._chances / _NEAR_BEST))
-        traffic = sum(
-            _traffic(tree, np.where(tree.kind[tree.node] == side, answer, average), chosen)
-            for side in (0, 1)
-        )
-        chosen = chosen[traffic > self._least_traffic]
-        self._graph, edges = grow(self._graph, tree.trunk, chosen)
-        slots = spans(tree.first_slot, edges)
-        self._tree = grown = lay_out(self._graph, tree.trunk + len(chosen))
-
-        # So far a new node has been played as the node that it copies. It starts with no regrets.
-        new = (grown.node >= tree.trunk) & (grown.node < grown.trunk)
-        average, regret = average[slots], tables.regret[slots]
-        regret[new & np.isfinite(regret)] = 0
-        weight = sum(iteration**3 for iteration in range(self.iterations + 1))
-        self._tables = Regrets(
-            policy=np.where(new, average, tables.policy[slots]),
-            regret=regret,
-            played=float(weight) * _own_reach(grown, _reach(grown, average)) * average,
-        )
+    def _with_best_floor(self, side: int) -> _Side:
+        """Try lower floors. Each loses less in the end, but takes longer to get there."""
+        best, misses = self._sides[side], 0
+        # In a lopsided round, one bid that changes nothing can hide a lower one that does.
+        patience = 1 + (np.ptp(self._graph.hidden[0]) > 1 or self._graph.hidden[0].sum() < 7)
+        while self._floors[side] and misses < patience:
+            tried = self._new_side(side)
+            while tried.trainer.iterations < _TRIAL:
+                tried.stage()
+            gain = (best.foreseen() - tried.foreseen()) / tried.trainer.responder.stake
+            best, misses = (tried, 0) if gain > _WORTH_A_LOWER_FLOOR else (best, misses + 1)
+        return best
 
 
-def _reach(tree: Layout, policy: Floats) -> Floats:
-    """[side, node, cup]: how often the side holds the cup and makes its moves to the node."""
-    mine, theirs = np.zeros((2, 2, len(tree.kind), tree.payoff.shape[1]))
-    for side in (0, 1):
-        spread(tree, policy, side, mine[side], theirs[side])
-    return np.asarray(mine)
+def best_responses(
+    strategies: Strategies, worth: Sequence[Floats], estimate: float
+) -> tuple[float, float]:
+    """For each side, an upper bound on its chance against the other's strategy.
 
+    `worth` has each side's chance after each outcome. The `estimate` of the exploitability says how
+    close the bounds need to be.
+    """
 
-def _own_reach(tree: Layout, reach: Floats) -> Floats:
-    return np.asarray(reach[tree.kind[tree.node] % ROLL, tree.node, tree.cup])
+    def bound(side: int) -> float:
+        walker, other = Walker(strategies[0].graph, side, worth[side]), strategies[1 - side]
+        return walker.bounds(player_of(other), _SLACK * estimate)[1]
 
-
-def _traffic(tree: Layout, policy: Floats, edges: Integers) -> Floats:
-    """The probability that a round takes each of these edges of the trunk."""
-    reach = _reach(tree, policy)
-    others = reach.sum(axis=2)[1 - tree.kind[tree.node] % ROLL, tree.node]
-    return np.asarray(np.bincount(tree.edge, _own_reach(tree, reach) * policy * others)[edges])
+    return both_sides(bound)

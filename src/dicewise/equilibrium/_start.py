@@ -7,6 +7,7 @@ from typing import Any
 from dicewise._support.errors import InputError
 from dicewise._support.text import plural
 from dicewise.michigan import (
+    FACES,
     USUAL_DICE,
     AnyRules,
     Rules,
@@ -18,8 +19,10 @@ from dicewise.michigan import (
     rules_to_json,
 )
 
-MOST_DICE = 4
-"""The most in a round that can be solved. With pushes or passes, it is one fewer."""
+OPENSPIEL = "openspiel"
+
+MOST_WITH_PUSHES = 4
+"""The most dice in a round with pushes or passes that can be solved."""
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -67,10 +70,20 @@ class Endgame:
             object.__setattr__(self, name, value)
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it has no pushes or passes, and so can be solved at any size."""
+        return not self.rules.push and self.rules.passing == "never"
+
+    @property
     def is_small(self) -> bool:
-        """Whether it is small enough to solve."""
-        is_plain = not self.rules.push and self.rules.passing == "never"
-        return sum(self.dice) < MOST_DICE + is_plain
+        """Whether it is quick enough to solve whenever another round leads on to it."""
+        return self.is_plain or sum(self.dice) < MOST_WITH_PUSHES
+
+    @property
+    def swapped(self) -> "Endgame":
+        """The same table, with the other player to open."""
+        dice, exact = self.dice[::-1], self.exact[::-1]
+        return Endgame(dice=dice, exact=exact, starting_dice=self.starting_dice, rules=self.rules)
 
     def __str__(self) -> str:
         opener, responder = self.dice
@@ -123,19 +136,47 @@ def endgame_at(table: Table) -> Endgame:
     )
 
 
-def opening_side(game: Endgame) -> int:
-    """The opener's side in a `Graph`, where side 0 has the more dice, or else opens."""
-    return int(game.dice[0] < game.dice[1])
-
-
 def before_the_deal(game: Endgame) -> State:
-    """The game at a table for two, with each side in the seat of its number."""
-    opener = opening_side(game)
-    dice = game.dice[opener], game.dice[1 - opener]
-    spent = (
-        seat for seat in (0, 1) if game.rules.exact == "once" and not game.exact[seat ^ opener]
-    )
+    """The game at a table for two, with the opener in seat 0."""
+    spent = (seat for seat in (0, 1) if game.rules.exact == "once" and not game.exact[seat])
     return replace(
-        State.new(2, dice=dice, rules=game.rules, first=opener, most=game.starting_dice),
+        State.new(2, dice=game.dice, rules=game.rules, most=game.starting_dice),
         exact_used=frozenset(spent),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class OpenSpielGame:
+    """OpenSpiel's `liars_dice`: one round, in which the highest face is wild."""
+
+    dice: tuple[int, int] = (1, 1)
+    faces: int = len(FACES)
+
+    def __post_init__(self) -> None:
+        if len(self.dice) != 2:
+            raise InputError("The game has two players, so `dice` is a pair.")
+        object.__setattr__(self, "dice", dice_by_seat(2, self.dice))
+        if self.faces not in FACES[1:]:
+            raise InputError(f"A die has 2 to {len(FACES)} faces here, not {self.faces}.")
+
+    @property
+    def rules(self) -> Rules:
+        """Only for naming its moves."""
+        return Rules(OPENSPIEL, push=False, passing="never", exact="never")
+
+    def __str__(self) -> str:
+        dice = f"{plural(self.dice[0], 'die', 'dice')} against {self.dice[1]}"
+        return f"OpenSpiel's liars_dice: {dice}, with {self.faces} faces, the highest wild"
+
+    def to_json(self) -> dict[str, Any]:
+        sizes = {"dice": list(self.dice), "faces": self.faces}
+        return {"rules": OPENSPIEL} | (sizes if self != OpenSpielGame() else {})
+
+
+AnyGame = Endgame | OpenSpielGame
+
+
+def game_from_json(data: dict[str, Any]) -> AnyGame:
+    if "exact" in data:
+        return Endgame.from_json(data)
+    return OpenSpielGame(**{name: data[name] for name in ("dice", "faces") if name in data})

@@ -1,6 +1,7 @@
-"""Building the champion's endgames: measure the larger games, then solve the small ones."""
+"""Building the solutions that the package holds."""
 
 from collections.abc import Callable
+from dataclasses import asdict, replace
 from itertools import product
 
 import numpy as np
@@ -8,41 +9,66 @@ import numpy as np
 from dicewise._support.files import StrPath, check_writable
 from dicewise._support.seeds import derive_seed
 from dicewise.champion.batch import noted_games
-from dicewise.equilibrium import (
-    MOST_DICE,
-    Contents,
-    Endgame,
-    Measured,
-    shipped_contents,
-    shipped_round,
-    solve,
-    solve_round,
-    write_rounds,
+from dicewise.equilibrium import AnyGame, Effort, Endgame, Measured, Run, write_rounds
+from dicewise.michigan import (
+    DUDO,
+    LIARS_DICE,
+    MAX_DICE,
+    MICHIGAN,
+    MICHIGAN_FULL,
+    PERUDO,
+    USUAL_DICE,
 )
-from dicewise.michigan import MAX_DICE, RULE_SETS
 from dicewise.training._kernels import deal_all
 from dicewise.training._selfplay import Policy, play_out
 
-__all__ = ["Endgame", "build_endgames", "self_play", "small_games", "solve"]
+Progress = Callable[[float, float], None]
+
+JOKERS = replace(LIARS_DICE, name="jokers", title="", blurb="", wild_ones=True, exact="never")
+SOLVED_WHOLE = {rules.name: rules for rules in (PERUDO, LIARS_DICE, DUDO, JOKERS)}
 
 
-def small_games() -> list[Endgame]:
-    """Every different round that is small enough to solve."""
-    counts, flags = range(1, MOST_DICE), (False, True)
+_TARGET, _ITERATIONS = 8e-4, 300
+_PLAIN = {
+    "perudo": (0.34, 140),
+    "liars-dice": (0.3, 130),
+    "dudo": (0.41, 130),
+    "jokers": (0.395, 130),
+}
+"""The plain players' share, which keeps each game's bound under 60%, and the iterations."""
+
+
+def build_game(
+    path: StrPath, name: str, restricted: bool, iterations: int | None, progress: Progress
+) -> None:
+    """Solve every round of a game up to five dice each. A stopped run resumes."""
+    rules, sizes = SOLVED_WHOLE[name], range(USUAL_DICE, 0, -1)
+    games = [Endgame(dice=dice, rules=rules) for dice in product(sizes, sizes)]
+    iterations = iterations or (_PLAIN[name][1] if restricted else _ITERATIONS)
+
+    def effort(game: AnyGame) -> Effort:
+        if restricted:
+            return Effort(0.002, iterations, _PLAIN[name][0])
+        # Small rounds are quick, so they get more care.
+        care = {2: (5e-5, 20_000), 3: (2e-4, 5000), 4: (4e-4, 2000), 5: (_TARGET, 1000)}
+        # Some rounds come only after an uneven start, or at a larger table.
+        untouched = game.dice[rules.opener == "winner"] == USUAL_DICE
+        is_rare = untouched and rules.exact != "spot-on" and game != games[0]
+        return Effort(*care.get(sum(game.dice), (_TARGET, iterations // (1 + is_rare))))
+
+    Run(effort).solve_into(path, games, asdict(effort(games[0])), progress)
+
+
+def michigan_endgames() -> list[Endgame]:
+    """Every different round of up to three dice."""
     games = (
         Endgame(dice=dice, exact=exact, starting_dice=start, rules=rules)
-        for dice in product(counts, counts)
+        for dice in ((1, 1), (1, 2), (2, 1))
         for start in range(MAX_DICE, max(dice) - 1, -1)
-        for exact in product(flags, flags)
-        for rules in RULE_SETS.values()
+        for exact in product((False, True), (False, True))
+        for rules in (MICHIGAN, MICHIGAN_FULL)
     )
-    return [game for game in dict.fromkeys(games) if game.is_small]
-
-
-def _target(game: Endgame) -> float | None:
-    """To keep the package small, rounds of three dice get less care under unusual rules."""
-    usual = not game.rules.push or game == Endgame(dice=game.dice, exact=game.exact)
-    return None if usual or game.dice == (1, 1) else 0.004
+    return list(dict.fromkeys(games))
 
 
 def self_play(game: Endgame, policy: Policy, games: int, seed: int) -> Measured:
@@ -54,34 +80,25 @@ def self_play(game: Endgame, policy: Policy, games: int, seed: int) -> Measured:
     return Measured(int(np.sum(play_out(batch, policy) == 0)), games)
 
 
-def build_endgames(
-    path: StrPath,
-    measure: Callable[[Endgame], Measured],
-    progress: Callable[[float, float], None] = lambda done, total: None,
-    keep: Callable[[Endgame], bool] = lambda game: False,
-) -> Contents:
-    """Solve every small game, each after those that it leads on to, and write them all.
-
-    Those to `keep` are copied from the package.
-    """
+def build_michigan(
+    path: StrPath, measure: Callable[[Endgame], Measured], progress: Progress
+) -> None:
+    """Measure the larger games that a correct exact leads on to, and solve the small ones."""
     check_writable(path)
-    games = small_games()
-    solved = {game: shipped_round(game) for game in games if keep(game)}
-    measured = {game: tally for game, tally in shipped_contents().measured.items() if keep(game)}
+    measured: dict[Endgame, Measured] = {}
 
-    # This ends, because each round costs a die or an exact, and a die is won only with an exact.
     def worth(game: Endgame) -> float:
-        if game not in games:
-            if game not in measured:
-                measured[game] = measure(game)
-            return measured[game].value
-        if game not in solved:
-            solved[game] = solve_round(game, worth, _target(game))
-            progress(len(solved), len(games))
-        return solved[game][0].value
+        measured[game] = measure(game)
+        return measured[game].value
 
-    for game in games:
-        worth(game)
-    contents = Contents(tuple(solved[game][0] for game in games), measured)
-    write_rounds(path, contents, [solved[game][1] for game in games])
-    return contents
+    def effort(game: AnyGame) -> Effort:
+        """To keep the package small, rounds of three dice get less care under unusual rules."""
+        assert isinstance(game, Endgame)
+        is_usual = game == Endgame(dice=game.dice, exact=game.exact)
+        return Effort(5e-5 if game.dice == (1, 1) else 0.002 if is_usual else 0.004, 20_000)
+
+    run, games = Run(effort, worth), michigan_endgames()
+    for number, game in enumerate(games):
+        run.solve([game], lambda done, total: None)
+        progress(number + 1, len(games))
+    write_rounds(path, games[0], [run.read(game) for game in games], measured)

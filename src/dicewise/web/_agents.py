@@ -36,21 +36,23 @@ class AgentPool:
                 retry_seconds=60,
             )
 
-    async def check_agent(self, setup: Setup, name: str) -> None:
+    async def check_agent(self, setup: Setup, seats: int, name: str) -> None:
         spec, rules = self.menu.spec(setup, name), setup.load_rules()
-        if (
-            isinstance(rules, michigan.Rules)
-            and name not in BUILT_IN
-            and rules != michigan.MICHIGAN
+        is_apart = self.menu.needs_process(name)
+        # A process is slow to start, and any agent that needs one plays the Michigan game.
+        if not isinstance(rules, michigan.Rules) or (
+            is_apart and (name in BUILT_IN or rules == michigan.MICHIGAN)
         ):
-            self.check_room([name])
-            self.processes += 1
-            try:
-                refused = await self.run(_refuses, spec, rules)
-            finally:
-                self.processes -= 1
-            if refused:  # Its own words may hold a path on the server.
-                raise InputError(f"{name} cannot play by these rules. Choose another agent.")
+            return
+        self.check_room([name])
+        self.processes += is_apart
+        try:
+            why = await self.run(_refusal, spec, rules, setup.starting_dice(seats))
+        finally:
+            self.processes -= is_apart
+        if why:  # The words of any but a built-in agent may hold a path on the server.
+            why = why if name in BUILT_IN else f"{name} cannot play by these rules."
+            raise InputError(f"{why.partition('. ')[0].rstrip('.')}. Choose another agent.")
 
     async def run(self, work: Callable[..., _T], *args: object) -> _T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work, *args)
@@ -59,15 +61,15 @@ class AgentPool:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _refuses(spec: str, rules: michigan.Rules) -> bool:
+def _refusal(spec: str, rules: michigan.Rules, dice: Sequence[int]) -> str | None:
     agent = None
     try:
-        check_rules([agent := load_agent(spec)], rules)
-    except InputError:
-        return True
+        check_rules([agent := load_agent(spec)], rules, dice)
+    except InputError as error:
+        return str(error)
     finally:
         dismiss([agent])
-    return False
+    return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,7 @@ class InvitedTable(_About):
     family: Literal["michigan", "pig"]
     rules: _Options | None = Field(description="Every option, under house rules.")
     goal: int | None
+    dice: list[int] = Field([], description="In liar's dice, what each seat starts with.")
     coach: bool
     players: list[Player]
     host: int

@@ -36,7 +36,9 @@ class Bot:
     observe: Callable[[Json], object] = lambda view: None
 
 
-def load_bot(agent: Any, rules: games.Rules, move_seconds: float, stack: ExitStack) -> Bot:
+def load_bot(
+    agent: Any, rules: games.Rules, dice: list[int], move_seconds: float, stack: ExitStack
+) -> Bot:
     if isinstance(rules, pig.Rules):
         policy = load_policy("optimal" if agent is None else agent, rules)
         stack.callback(policy.close)
@@ -48,7 +50,7 @@ def load_bot(agent: Any, rules: games.Rules, move_seconds: float, stack: ExitSta
         stack.callback(dismiss, [agent])
     if not hasattr(agent, "act"):
         raise InputError(f"This table plays {rules.title}, which needs an agent with `act`.")
-    check_rules([agent], rules)
+    check_rules([agent], rules, dice)
     return _dice_bot(name, agent, rules)
 
 

@@ -83,7 +83,8 @@ class Client:
                 table = self._line.check(_VIEW, self._line.ask("GET", f"games/{self._game}"))
             self.rules = _rules_of(table)
             # The link works once, so an agent that cannot play is found out first.
-            self._bot = load_bot(agent, self.rules, move_seconds, stack)
+            dice = [] if isinstance(table, PigView) else [held for held in table.dice if held]
+            self._bot = load_bot(agent, self.rules, dice, move_seconds, stack)
             code["name"] = name or self._bot.name[:MAX_NAME].strip()
             if "invitation" in code:
                 self._ask("join", code)

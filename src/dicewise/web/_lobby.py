@@ -108,9 +108,9 @@ class Lobby:
             for table in held:
                 await table.change_holder(holder, into)
 
-    async def check_agent(self, setup: Setup, name: str) -> None:
+    async def check_agent(self, setup: Setup, seats: int, name: str) -> None:
         """Raises `InputError` unless this table can seat it, and it can play by these rules."""
-        await self._pool.check_agent(setup, name)
+        await self._pool.check_agent(setup, seats, name)
 
     def check_stream_room(self) -> None:
         if sum(len(t.presence.streams) for t in self._tables.values()) >= self.limits.streams:

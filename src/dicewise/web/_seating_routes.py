@@ -30,7 +30,7 @@ async def create_a_game(
         lobby.menu.spec(setup, kind)
     request.app.state.new_games.spend(request.scope)
     for kind in set(asked.seats) - {HUMAN}:
-        await lobby.check_agent(setup, kind)
+        await lobby.check_agent(setup, len(asked.seats), kind)
 
     tokens = {number: new_secret() for number in people}
     invitations = {number: tokens.pop(number) for number in people[1:]} if asked.invite else {}
@@ -120,7 +120,7 @@ async def hand_a_seat_to_an_agent(
     seat: int, asked: StandIn, caller: Seated, lobby: TheLobby
 ) -> None:
     """Anyone may hand over their own seat, or one that is abandoned: see `may_hand_over`."""
-    await lobby.check_agent(caller.table.setup, asked.agent)
+    await lobby.check_agent(caller.table.setup, len(caller.table.seats), asked.agent)
     await caller.table.hand_over(caller.seat, seat, asked.agent)
 
 

@@ -27,6 +27,11 @@ class Setup:
     guided: bool = False
     """Whether the first moves and their dice follow the guide's script."""
 
+    def starting_dice(self, seats: int) -> list[int]:
+        """Each seat's, in liar's dice."""
+        is_pig = not isinstance(self.load_rules(), michigan.Rules)
+        return [] if is_pig else self.start or [self.dice] * seats
+
     def load_rules(self) -> games.Rules:
         if self.rules is None:
             return games.load_game(self.game, self.goal, files=False)

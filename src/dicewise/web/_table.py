@@ -78,6 +78,7 @@ class LiveTable:
             "coach": self.setup.coach,
             "rules": self.setup.rules,
             "goal": self.setup.goal,
+            "dice": self.setup.starting_dice(len(self.seats)),
             "players": [other.to_json() for other in self.seats],
             "winner": self.progress.winner,
             "host": self.host,

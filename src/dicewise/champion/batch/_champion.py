@@ -1,11 +1,11 @@
 """`ChampionAgent`'s play, in every game of a batch at once."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from dicewise.champion._weights import Weights, heads_up_kind
-from dicewise.champion.batch._endgames import solved_turns
+from dicewise.champion.batch._endgames import SolvedTurns
 from dicewise.champion.batch._kernels import choose, in_parts, moves_for
 from dicewise.champion.batch._tables import index_of, look_up
 from dicewise.champion.guard import by_choice, chances_of, guarded_logits, within_reach
@@ -21,24 +21,31 @@ class BatchChampion:
     def __init__(self, weights: Weights, daring: float | None = None) -> None:
         self._weights, self._daring, self._index_of = weights, daring, cache(index_of)
         self._guards = weights.guards_by_kind
+        self._solved_turns = cache(partial(SolvedTurns, weights=weights, daring=daring))
 
     def moves(self, games: Games, rows: Numbers, solved_for: Rules | None = None) -> Numbers:
         """For each row, a move's number and the tally that it pushes, by the game's own dice.
 
         Given the games' rules, it plays their solved rounds.
         """
-        position, chances = take(games, rows), np.empty((len(rows), CHOICES), np.float32)
-        for some, sight, seen in in_parts(position, np.arange(len(rows))):
-            chances[some] = self.chances(sight, seen)
-        moves, choices = np.empty((len(rows), 2), np.int64), np.empty_like(rows)
-        choose(games, rows, chances, choices)
-        moves_for(position, choices, moves)
-        if solved_for and (solved := list(solved_turns(position, solved_for))):
+        position, moves = take(games, rows), np.empty((len(rows), 2), np.int64)
+        solved = list(self._solved_turns(solved_for).find(position)) if solved_for else []
+        others = np.setdiff1d(np.arange(len(rows)), [row for row, _, _ in solved])
+        if len(others):
+            position, chances = take(position, others), np.empty((len(others), CHOICES), np.float32)
+            for some, sight, seen in in_parts(position, np.arange(len(others))):
+                chances[some] = self.chances(sight, seen)
+            chosen, choices = np.empty((len(others), 2), np.int64), np.empty_like(others)
+            choose(games, rows[others], chances, choices)
+            moves_for(position, choices, chosen)
+            moves[others] = chosen
+        if solved:
             chances = np.zeros((len(solved), max(len(turn[1]) for turn in solved)), np.float32)
             for padded, (_, _, shares) in zip(chances, solved, strict=True):
                 padded[: len(shares)] = shares
+            choices = np.empty(len(solved), np.int64)
             choose(games, rows[[row for row, _, _ in solved]], chances, choices)
-            for (row, numbers, _), choice in zip(solved, choices, strict=False):
+            for (row, numbers, _), choice in zip(solved, choices, strict=True):
                 moves[row] = numbers[choice]
         return moves
 

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise.agents import CupBelief
+from dicewise.champion._solved import solved_likelihood
 from dicewise.champion.network import NOTED, NotedPosition
 from dicewise.champion.opponents._kernels import chances_of, replay, scratch
 from dicewise.champion.opponents._model import (
@@ -91,7 +92,7 @@ def start_of(view: View) -> View:
 
 def solved_likelihoods(start: View, moves: Sequence[Action]) -> Floats:
     """For each cup, how often the champion makes the last of these moves, and a perfect player."""
-    return np.array([endgame_likelihood(start, moves)] * 2)
+    return np.array([solved_likelihood(start, moves), endgame_likelihood(start, moves)])
 
 
 @cache

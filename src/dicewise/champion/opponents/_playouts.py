@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from dicewise.champion.network import NOTED, NotedPosition
-from dicewise.champion.opponents._belief import OpponentBelief, tallies
+from dicewise.champion.opponents._belief import OpponentBelief, solved_likelihoods, tallies
 from dicewise.champion.opponents._equity import Ends
 from dicewise.champion.opponents._kernels import (
     CHALLENGED,
@@ -29,6 +29,7 @@ from dicewise.equilibrium import endgame_worth
 from dicewise.michigan import (
     MAX_DICE,
     MAX_PLAYERS,
+    Action,
     Bid,
     Challenge,
     Exact,
@@ -103,6 +104,10 @@ class PlayOuts:
             solved = self._lose_at(self._summed[move] / share, figures)
             dice *= self._played + share * solved / max(lose, 1e-9)
             lose = self._played * lose + share * solved
+            view, belief, judge = self._view, self._belief, self._belief.opponents[0]
+            moves = *view.history, Action(view.seat, move), Action(judge, Challenge(view.seat))
+            calls = solved_likelihoods(belief.start, moves) * belief.joint(judge)[CHAMPION:]
+            challenged = self._played * challenged + float(calls.sum())
         return Outcome(win, min(lose, 1.0), dice, min(challenged, 1.0))
 
     def _lose_at(self, win: float, figures: Floats) -> float:

@@ -13,7 +13,7 @@ from dicewise._support.outputs import FileKind, check_outputs
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import deliver
-from dicewise.michigan import RULE_SETS, USUAL_DICE, load_rules
+from dicewise.michigan import FACES, RULE_SETS, USUAL_DICE, load_rules
 
 
 class Exacts(StrEnum):
@@ -35,8 +35,8 @@ def command(
         tuple[int, int] | None,
         typer.Option(
             metavar="N N",
-            help="The opener's dice, then the responder's: 1 1 by default. Up to three in all, "
-            "or four with no pushes or passes.",
+            help="The opener's dice, then the responder's: 1 1 by default. Up to six each, "
+            "or four in all with pushes or passes.",
         ),
     ] = None,
     exact: Annotated[
@@ -55,54 +55,84 @@ def command(
         float | None,
         typer.Option(
             metavar="X",
-            help="Solve to this exploitability. By default 0.00005, or 0.002 with three dice "
-            "and 0.004 with four.",
+            help="Solve each round to this exploitability. By default 0.00005 with a die each, "
+            "rising to 0.004 with more.",
         ),
     ] = None,
     iterations: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop after this many. 5,000 by default.")
+        int | None,
+        typer.Option(metavar="N", help="Stop each round after this many. 20,000 by default."),
+    ] = None,
+    plain: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="Solve a restricted Nash response, to this share of plain players.",
+        ),
+    ] = None,
+    faces: Annotated[
+        int | None, typer.Option(metavar="N", help="A die's faces, for openspiel. 6 by default.")
     ] = None,
     shipped: Annotated[
-        bool, typer.Option("--shipped", help="Show the champion's own solution, without solving.")
+        bool, typer.Option("--shipped", help="Show the package's equilibrium, without solving.")
+    ] = False,
+    champion: Annotated[
+        bool, typer.Option("--champion", help="Show what the champion plays by default instead.")
     ] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the whole strategy, as a .npz file.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Solve every round that can follow too, and save them all as a .npz file. "
+            "The same command then resumes a stopped run.",
+        ),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Solve a small round of liar's dice to equilibrium, and show the strategy."""
+    """Solve a heads-up round of liar's dice, prove its bound, and show the strategy."""
     from dicewise import equilibrium
-    from dicewise.equilibrium import ITERATIONS, OPENSPIEL, read_moves
+    from dicewise.equilibrium import OPENSPIEL, Endgame, OpenSpielGame, read_moves
 
     name, moves = game.strip().lower(), read_moves(",".join(after or ()))
-    table = {"--dice": dice, "--exact": exact, "--starting-dice": starting_dice}
-    table |= {"--shipped": shipped or None}
-    effort = {"--target": target, "--iterations": iterations}
+    table = {"--exact": exact, "--starting-dice": starting_dice}
+    table |= {"--shipped": shipped or None, "--champion": champion or None}
+    effort = {"--target": target, "--iterations": iterations, "--plain": plain}
     check_outputs((), [game], own={FileKind.ROUND: out})
+    if name != OPENSPIEL:
+        _refuse({"--faces": faces}, "is only for openspiel")
 
-    wanted: equilibrium.Endgame | str = name
-    if name != OPENSPIEL and not (name.endswith(".npz") or zipfile.is_zipfile(game)):
+    wanted: Endgame | OpenSpielGame | None = None
+    if name == OPENSPIEL:
+        wanted = OpenSpielGame(dice or (1, 1), len(FACES) if faces is None else faces)
+    elif not (name.endswith(".npz") or zipfile.is_zipfile(game)):
         rules, left = load_rules(game), exact or Exacts.BOTH
         if rules.exact != "once":
             _refuse({"--exact": exact}, f"is for an exact that can be spent: {rules.name} has none")
-        wanted = equilibrium.Endgame(
+        wanted = Endgame(
             dice=dice or (1, 1),
             exact=(left in ("both", "opener"), left in ("both", "responder")),
-            starting_dice=USUAL_DICE if starting_dice is None else starting_dice,
+            starting_dice=max(USUAL_DICE, *dice or (1,))
+            if starting_dice is None
+            else starting_dice,
             rules=rules,
         )
-    if isinstance(wanted, str):
+    if not isinstance(wanted, Endgame):
         _refuse(table, "is only for a round of a rule set that is yet to be solved")
-    if isinstance(wanted, str) and name != OPENSPIEL:
+
+    copy = out
+    if wanted is None:
         _refuse(effort, "has no effect on a saved solution")
-        solution = equilibrium.load_solution(game)
-    elif shipped and not isinstance(wanted, str):
-        _refuse(effort, "has no effect with --shipped")
-        solution = equilibrium.shipped_solution(wanted)
+        solution = equilibrium.load_solution(game, dice)
+    elif isinstance(wanted, Endgame) and (shipped or champion):
+        _refuse(effort, "has no effect on a shipped solution")
+        solution = equilibrium.shipped_solution(wanted, restricted=champion)
     else:
-        limit = ITERATIONS if iterations is None else iterations
         with progress("Solving") as report:
-            solution = equilibrium.solve(wanted, target=target, iterations=limit, progress=report)
+            solution = equilibrium.solve(
+                wanted, target=target, iterations=iterations, out=out, plain=plain or 0.0,
+                progress=report,
+            )  # fmt: skip
+        copy = None
 
     def show(is_saved: bool) -> None:
         if out and is_saved:
@@ -112,7 +142,7 @@ def command(
         else:
             print(solution.describe(moves))
 
-    deliver([(out, solution.save)], show)
+    deliver([(copy, solution.save)], show)
 
 
 def _refuse(options: Mapping[str, object], why: str) -> None:

@@ -117,7 +117,7 @@ def _seat_opponents(
     leaving.callback(dismiss, agents)
     for spec in specs or [DEFAULT_AGENT] * (len(start.players) - 1):
         agents.append(load_agent(spec, move_seconds=move_seconds))
-    check_rules(agents, start.rules)
+    check_rules(agents, start.rules, next(start.states()).dice)
     agents.insert(you, None)
     return partial(play_michigan, screen, agents)
 

@@ -154,7 +154,7 @@ def debug(
         others: list[agents.Agent] = []
         stack.callback(agents.dismiss, others)
         others += (agents.load_agent(against) for _ in record.players[1:])
-        agents.check_rules(others, record.rules)
+        agents.check_rules(others, record.rules, next(record.states()).dice)
         live = michigan.Game.resume(record.until(round, move), michigan.SeededDice(seed))
         debug_game(player, others, live, start, seed)
 
