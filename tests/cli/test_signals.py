@@ -21,6 +21,7 @@ def command():
 
 odds.command, sys.argv[1:] = command, ["odds"]
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Tests that run under nohup ignore it.
 sys.exit(main())
 """
 IN_LLVM = """

@@ -219,7 +219,9 @@ def test_a_newer_or_damaged_file_is_refused(openspiel, tmp_path):
     for name, array in arrays.items():
         for damaged in array[:-1], np.full_like(array, 250):
             # Other weights, or the same moves considered, make a whole strategy.
-            is_whole = name.endswith(("levels", "considered")) and len(damaged) == len(array)
+            is_whole = (
+                name.endswith(("levels", "weights", "considered")) and damaged.size == array.size
+            )
             if damaged.size and not is_whole:
                 write_archive(path, 2, arrays | {name: damaged})
                 with pytest.raises(InputError, match="damaged"):

@@ -13,7 +13,7 @@ from dicewise.champion._weights import load_weights
 from dicewise.champion.batch import sight_of
 from dicewise.champion.guard import _tables, find_keys
 from dicewise.champion.network._notes import NOTED
-from dicewise.equilibrium._shipped import shipped_solution
+from dicewise.equilibrium import shipped_solution
 from dicewise.equilibrium._start import Endgame
 from dicewise.michigan import DUDO, MICHIGAN
 from dicewise.michigan.batch.position import row_of, tally_of

@@ -52,7 +52,8 @@ class Walker:
 
         Each finer cut takes about three times as long, so in a large round there is a finest.
         """
-        finest = 1e-5 if self._graph.hidden[0].sum() > 6 else 1e-9
+        dice = self._graph.hidden[0].sum()
+        finest = 1e-9 if dice <= 3 else 3e-6 if dice <= 6 else 1e-5
         cut = max(slack / self.stake / 12, finest)
         low = self.best_response(other, 4 * cut, concede=False)
         while (high := self.best_response(other, cut, concede=True)) - low > slack and cut > finest:

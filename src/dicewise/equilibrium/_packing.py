@@ -97,6 +97,7 @@ def unpack(summary: Summary, arrays: Arrays, *, trusted: bool) -> Round:
 
 
 def _unpack_strategy(graph: Graph, side: int, arrays: Arrays) -> Strategy:
+    _require(arrays["considered"].shape == graph.move.shape)
     least = least_recall(graph, side, arrays["considered"].astype(bool))
     states, rows = (arrays[name].astype(np.int64) for name in ("states", "rows"))
     recall = _with_copies(least, states, rows)

@@ -116,7 +116,7 @@ class Solution:
             whole = _rounded_up(self.game_exploitability or 0, 6)
             lines += [
                 f"Exploitability at most {whole:.6f} over the whole game from here.",
-                f"Against it nobody wins more than {first:.2%} as the opener, "
+                f"Nobody beats it more than {first:.2%} as the opener, "
                 f"or {second:.2%} as the responder.",
             ]
         else:

@@ -61,7 +61,7 @@ class _Side:
         self._gap = 0.1
         """How much of the stake that wins beyond what the responder does."""
         # With a die each, the whole tree is small, and it pays to try more of it.
-        self._near = 4.0 if graph.hidden[0].sum() == 2 else 0.5
+        self._near = 8.0 if graph.hidden[0].sum() == 2 else 0.5
 
     def stage(self) -> None:
         """The nearer to an equilibrium, the rarer the lines that matter."""
@@ -106,7 +106,11 @@ class Solver:
         effort, estimate = self._effort, 1.0
         wanted = 0.0 if effort.plain else effort.target
         while (done := self.iterations) < effort.iterations:
-            both_sides(lambda side: self._sides[side].stage())
+            if sum(self._game.dice) == 2:  # Such a stage is over before a thread could help.
+                for side in self._sides:
+                    side.stage()
+            else:
+                both_sides(lambda side: self._sides[side].stage())
             if done < _TRIAL <= self.iterations and self._estimate() > 1.5 * wanted:
                 self._sides = both_sides(self._with_best_floor)
             if (estimate := self._estimate()) < wanted * (1 - 2 * _SLACK):
