@@ -14,9 +14,9 @@ _MOST_BESIDE_A_GUARD = 4
 
 def solved_draw(game: Endgame | None, weights: Weights, daring: float | None) -> Draw:
     """The solutions from which it draws one for the round. With none, the network plays."""
-    equilibria, responses = shipped(), shipped(restricted=True)
-    if game is None or game not in equilibria.summaries:
+    if game is None or game not in shipped().summaries:
         return []
+    equilibria, responses = shipped(), shipped(restricted=True)
     if game not in responses.summaries or weights.guard_for(game.rules):
         return [(equilibria.read(game), 1.0)] if sum(game.dice) <= _MOST_BESIDE_A_GUARD else []
     if daring == 1:

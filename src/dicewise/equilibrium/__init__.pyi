@@ -33,7 +33,6 @@ from ._solution import (
     read_moves as read_moves,
 )
 from ._solve import (
-    ITERATIONS as ITERATIONS,
     shipped_solution as shipped_solution,
     solve as solve,
 )

@@ -6,12 +6,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dicewise.equilibrium._round import Decision, Round, Rounds
+from dicewise.equilibrium._round import LEAST_LIKELIHOOD, Decision, Round, Rounds
 from dicewise.equilibrium._shipped import shipped
 from dicewise.equilibrium._start import Endgame, endgame_at
 from dicewise.michigan import Action, Challenge, Floats, Move, View, all_cups
-
-_LEAST_LIKELIHOOD = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +60,10 @@ def mix_after(draw: Draw, moves: Sequence[Move]) -> tuple[list[Move], Floats]:
         *places, place = strategy.places(moves)
         mixes.append(strategy.mix(place))
         weight = np.full(mixes[-1].shape[1], chance)
-        for before, move in zip(places[side::2], moves[side::2], strict=True):
-            if len(draw) > 1:
+        if len(draw) > 1:
+            for before, move in zip(places[side::2], moves[side::2], strict=True):
                 made = strategy.mix(before)[graph.moves_at(before.node).index(move)]
-                weight *= np.maximum(made, _LEAST_LIKELIHOOD)
+                weight *= np.maximum(made, LEAST_LIKELIHOOD)
         weights.append(weight)
     mix = (
         mixes[0] if len(draw) == 1 else np.einsum("smc,sc->mc", mixes, weights / np.sum(weights, 0))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dicewise.equilibrium._measure import Walker
 
 # A move that the strategy never makes says nothing about the cup.
-_LEAST_LIKELIHOOD = 1e-9
+LEAST_LIKELIHOOD = 1e-9
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class Decision:
             side, places = decision.side, decision._places_after(move)
             belief = decision.beliefs[side]
             likelihood = decision.probabilities()[decision.moves.index(move)]
-            updated = belief * np.maximum(likelihood, _LEAST_LIKELIHOOD)
+            updated = belief * np.maximum(likelihood, LEAST_LIKELIHOOD)
             if self.graph.pushes[self.graph.numbers[move]]:
                 updated = self.graph.rolls(places[0].node, side).fair
             updated = updated / updated.sum()
