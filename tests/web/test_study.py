@@ -2,10 +2,14 @@
 
 import json
 import re
+import threading
 
+import numba
 import pytest
 from playwright.sync_api import expect
 
+from dicewise import coach
+from tests.web.conftest import PATIENCE
 from tests.web.pages import PHONE, button, faces, fits_a_phone, sit_with_programs
 
 ASKED = {"cup": "44166", "dice": [5, 4, 3], "moves": "2x3, 5x4"}
@@ -42,6 +46,28 @@ def test_a_past_turn_opens_only_once_the_game_is_over_and_has_the_reviews_figure
     )
     assert len(found["view"]["showdowns"]) == last["round"] - 1
     assert site.post("/api/analysis", json=found["position"]).status_code == 200
+
+
+def test_a_hint_that_waits_for_the_compiler_says_so_and_plays_no_move_unasked(
+    visitor, site, loaded_dice, monkeypatch
+):
+    told, hint = threading.Event(), coach.hint
+
+    def first_hint(*arguments, **options):
+        numba.njit(lambda: 0)()
+        assert told.wait(PATIENCE)
+        return hint(*arguments, **options)
+
+    monkeypatch.setattr(coach, "hint", first_hint)
+    page, bea = sit_with_programs(visitor, site, table={"coach": True})
+    button(page, "Ask the coach").click()
+    expect(page.locator(".wait")).to_contain_text("compiling its play-outs")
+    told.set()
+    page.locator(".option .chances").last.click()
+    assert site.get("/api/coach").json() == {"delay": None}
+    best = page.locator(".option > span").first.text_content()
+    button(page, "Play: ").first.click()
+    assert bea.turn()["moves"][0]["text"].startswith("Ann bids" + best[3:].split(",")[0])
 
 
 def test_a_position_is_tapped_in_on_a_phone_and_its_link_opens_it(visitor, site):

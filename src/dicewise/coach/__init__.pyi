@@ -1,6 +1,7 @@
 from ._advice import hint as hint, judge as judge
 from ._agent import CoachAgent as CoachAgent
 from ._bluffs import Bluff as Bluff
+from ._compiling import when_compiling as when_compiling
 from ._hint import (
     GRADES as GRADES,
     BidReading as BidReading,

@@ -10,7 +10,7 @@ from dicewise import coach, michigan
 from dicewise._support.errors import InputError
 from dicewise.games import Record
 from dicewise.web._access import Finished, TheDevice, TheLobby
-from dicewise.web._coach_routes import kinds_at
+from dicewise.web._coach_routes import consult_coach, kinds_at
 from dicewise.web._limits import MAX_MOVES
 from dicewise.web._michigan_json import view_to_json
 from dicewise.web._requests import Position, Question
@@ -32,7 +32,7 @@ async def analyse_a_position(asked: Position, lobby: TheLobby) -> Json:
         position = coach.read_position(michigan.rules_from_json(game), **told)
         return _answer(position, position.names, asked, {})
 
-    return await lobby.work_queue.do(work)
+    return await consult_coach(lobby, work)
 
 
 @router.post("/games/{id}/analysis/{round}/{move}")
@@ -46,7 +46,7 @@ async def analyse_a_past_turn(
         raise InputError("This is for liar's dice. For a Pig game, see the explorer.")
     _check_length(len(view.history))
     kinds = kinds_at(caller.table)
-    return await lobby.work_queue.do(lambda: _answer(coach.Position(view), names, asked, kinds))
+    return await consult_coach(lobby, lambda: _answer(coach.Position(view), names, asked, kinds))
 
 
 @router.get("/practice")
@@ -57,7 +57,7 @@ async def draw_a_practice_position(
 ) -> Json:
     """A fresh position in which one move is clearly best, as `/analysis` takes it."""
     fresh = coach.practice(michigan.rules_from_json({"game": game}), players=players)
-    return await lobby.work_queue.do(lambda: coach.as_typed(next(fresh).view))
+    return await consult_coach(lobby, lambda: coach.as_typed(next(fresh).view))
 
 
 @router.get("/leaks")
@@ -74,7 +74,7 @@ async def find_your_leaks(device: TheDevice, lobby: TheLobby) -> Json:
         record, stand_ins = table.progress.play.record(table.names), table.progress.stand_ins
         # A game at a time, so that a hint at another table does not wait for them all.
         kinds = tuple(kinds_at(table).items())
-        graded = await lobby.work_queue.do(partial(_graded_moves, record, seat, kinds))
+        graded = await consult_coach(lobby, partial(_graded_moves, record, seat, kinds))
         games.append((game.id, [m for m in graded if (m.round, m.move) not in stand_ins]))
     slips = [(id, move) for id, moves in games for move in moves if move.judgement.played.is_slip]
     worst = sorted(slips, key=lambda slip: -slip[1].judgement.loss)[:_MISTAKES]

@@ -1,8 +1,9 @@
 """Routes for learning: hints, the review of a finished game, and the Pig explorer."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
-from typing import Annotated
+from functools import lru_cache, partial
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Query
 
@@ -12,6 +13,7 @@ from dicewise._support.text import listing, quoted
 from dicewise.web._access import Finished, Seated, TheLobby
 from dicewise.web._guide import Lesson, script, scripted_moves
 from dicewise.web._limits import MAX_GOAL, RefusedError
+from dicewise.web._lobby import Lobby
 from dicewise.web._pig import policy_map, turn_advice
 from dicewise.web._requests import OPPONENTS_HELP, Attempt
 from dicewise.web._store import Json
@@ -19,10 +21,32 @@ from dicewise.web._table import LiveTable
 
 router = APIRouter(tags=["Coach"])
 
+_T = TypeVar("_T")
 _Goal = Annotated[int | None, Query(ge=1, le=MAX_GOAL)]
 _Opponents = Annotated[str | None, Query(max_length=100, description=OPPONENTS_HELP)]
 _reviewed: dict[tuple[str, int], float] = {}
 """By game and seat, how far each review that is under way has come."""
+_delays: dict[object, str] = {}
+"""For each of the coach's jobs that is held up, the reason."""
+
+
+async def consult_coach(lobby: Lobby, work: Callable[[], _T]) -> _T:
+    """Queue some work for the coach. `/coach` tells of any compiling that holds it up."""
+
+    def watched() -> _T:
+        try:
+            with coach.when_compiling(partial(_delays.setdefault, work)):
+                return work()
+        finally:
+            _delays.pop(work, None)
+
+    return await lobby.work_queue.do(watched)
+
+
+@router.get("/coach")
+async def see_why_the_coach_is_slow() -> Json:
+    """While the coach compiles its play-outs, `delay` says so. Otherwise it is null."""
+    return {"delay": next(iter(_delays.copy().values()), None)}
 
 
 @router.get("/games/{id}/hint")
@@ -34,7 +58,7 @@ async def ask_the_coach(caller: Seated, lobby: TheLobby, opponents: _Opponents =
     table.check_turn(caller.seat)
     progress, names = table.progress, table.names
     position, kinds = progress.play.position(caller.seat), opponents or kinds_at(table)
-    hint = await lobby.work_queue.do(lambda: coach.hint(position, names, opponents=kinds))
+    hint = await consult_coach(lobby, lambda: coach.hint(position, names, opponents=kinds))
     return hint.to_json() | {"version": progress.version}
 
 
@@ -47,8 +71,9 @@ async def review_your_game(caller: Finished, lobby: TheLobby) -> Json:
     """
     table, progress = caller.table, caller.table.progress
     record, kinds = progress.play.record(table.names), tuple(kinds_at(table).items())
-    review = await lobby.work_queue.do(
-        lambda: _review(table.id, record, caller.seat, kinds, scripted_moves(table.setup, record))
+    review = await consult_coach(
+        lobby,
+        lambda: _review(table.id, record, caller.seat, kinds, scripted_moves(table.setup, record)),
     )
     if review.ending == "stop":  # A finished game's record stops short only if someone resigned.
         review = replace(review, ending="resignation")
@@ -110,8 +135,8 @@ async def try_a_move_again(
         raise RefusedError(409, "That move was another player's.")
     position, attempt = play.position(caller.seat), play.read(asked.move.to_json())
     kinds = kinds_at(caller.table)
-    judged = await lobby.work_queue.do(
-        lambda: coach.judge(position, attempt, names, opponents=kinds)
+    judged = await consult_coach(
+        lobby, lambda: coach.judge(position, attempt, names, opponents=kinds)
     )
     return judged.to_json()
 

@@ -1,8 +1,8 @@
 """The coach on one position: its advice, its word on a move, and practice."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from dicewise import coach, michigan, pig
 from dicewise.cli._output import print_json, say
@@ -13,24 +13,8 @@ from dicewise.cli._terminal.screen import Quit, Screen
 Turn = michigan.View | coach.Position | pig.State
 
 
-@contextmanager
-def telling_of_compiles() -> Iterator[None]:
-    """The first hint after an install would otherwise seem to hang."""
-    from numba.core import event
-
-    class Notice(event.Listener):
-        is_due = sys.stderr.isatty()
-
-        def on_start(self, _: event.Event) -> None:
-            if self.is_due:
-                say("The coach is compiling its play-outs. That takes some seconds, just once.")
-            self.is_due = False
-
-        def on_end(self, _: event.Event) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Notice()):
-        yield
+def telling_of_compiles() -> AbstractContextManager[None]:
+    return coach.when_compiling(say) if sys.stderr.isatty() else nullcontext()
 
 
 def show_advice(

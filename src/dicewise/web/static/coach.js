@@ -1,10 +1,12 @@
 // The coach's advice on a move.
 
+import { get } from "./client.js";
 import { button, field, h, menu, meter } from "./dom.js";
 import { bid, die } from "./pieces.js";
 import { capital, percent } from "./words.js";
 
 const PAGES = { analyse: "Any position", leaks: "Your leaks", practice: "Practice" };
+const ASK_EVERY = 1000; // Milliseconds.
 const OPPONENTS = [
   ["", "Whatever their play shows"],
   ["honest", "Honest: they never bluff"],
@@ -15,6 +17,21 @@ const OPPONENTS = [
 
 export const coachTabs = (here) =>
   h("nav.tabs", { "aria-label": "The coach" }, Object.entries(PAGES).map(([page, title]) => h("a", { href: `#/${page}`, "aria-current": page === here ? "page" : null }, title)));
+
+/** Stands in for an answer that is on its way. While it is on the page, it tells of any long delay. */
+export function thinking(text = "Thinking") {
+  const why = h("small", { role: "status" });
+  const element = h("div.wait", h("p.thinking", text), why);
+  const ask = async () => {
+    if (!element.isConnected) return;
+    // If this fails, so does the answer, which says why.
+    const { delay } = await get("coach").catch(() => ({}));
+    if (delay && !why.textContent) why.textContent = delay;
+    setTimeout(ask, ASK_EVERY);
+  };
+  setTimeout(ask, ASK_EVERY);
+  return element;
+}
 
 export const legend = (exact) =>
   h("small.legend", exact ? "Exact figures, against perfect play." : "≈ marks an estimate. The other figures are exact.");
@@ -42,13 +59,12 @@ export const verdict = ({ played, grade }) =>
   h("li", h("span", capital(played.text)), gradeTag(grade), figures(played, 1), h("small", sentence(played.reason)));
 
 /**
- * With `play`, each of the best moves is a button that plays it. `opponents` is the kind that the
+ * With `play`, each of the best moves has a button that plays it. `opponents` is the kind that the
  * player has named, if any, and `name(kind)` is called when they name another.
  */
 export function advice(hint, view, { play, opponents = "", name }) {
-  const inside = (option) => [h("span", capital(option.text)), figures(option), meter(option.win)];
-  const choice = (option, place) =>
-    h("li", play ? button(".option", { title: "Play this move", "data-key": `option-${place}` }, () => play(option.move), inside(option)) : h("div.option", inside(option)));
+  const player = ({ move, text }, place) => button(".play-it", { "aria-label": `Play: ${text}`, "data-key": `option-${place}` }, () => play(move), "Play");
+  const choice = (option, place) => h("li.option", h("span", capital(option.text)), figures(option), play && player(option, place), meter(option.win));
   const other = (option) => h("li", { title: sentence(option.reason) }, h("span", capital(option.text)), gradeTag(option.grade), figures(option));
   const kinds = OPPONENTS.some(([kind]) => kind === opponents) ? OPPONENTS : [...OPPONENTS, [opponents, opponents]];
   const onchange = (event) => name(event.target.value);

@@ -1,7 +1,7 @@
 // The screen of a game of either family: views arrive, queue, and are shown at a human pace.
 
 import { get, post } from "./client.js";
-import { advice } from "./coach.js";
+import { advice, thinking } from "./coach.js";
 import { announce, button, closer, fill, focus, h, onKey, panel, toast } from "./dom.js";
 import { ending } from "./ending.js";
 import { follow } from "./feed.js";
@@ -190,7 +190,7 @@ class GameScreen {
       this.askCoach();
     };
     const play = (move) => this.move(move);
-    const content = this.hint.thinking ? h("p.thinking", "Thinking") : advice(this.hint, this.view, { play, opponents: this.opponents, name });
+    const content = this.hint.thinking ? thinking() : advice(this.hint, this.view, { play, opponents: this.opponents, name });
     return h("section.panel.coach", { "aria-label": "The coach", tabindex: -1, "data-key": "advice" }, h("h2", "The coach"), closer("the coach", () => this.closeCoach()), content);
   }
 }
