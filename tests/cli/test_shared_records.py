@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from dicewise import michigan
-from dicewise._support.record_file import RecordFile
+from dicewise._common.record_file import RecordFile
 from dicewise.agents import OddsAgent, play_game
 from dicewise.michigan import read_records
 

@@ -11,11 +11,11 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from dicewise import michigan, pig
+from dicewise._common.outputs import FileKind, check_outputs
 from dicewise._support.errors import ChangedPlayerError, InputError
 from dicewise._support.extras import require_extra
 from dicewise._support.files import StrPath
 from dicewise._support.opened import watching
-from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.text import plural, quoted
 from dicewise._support.watched_files import Files
 from dicewise.agents import MOVE_SECONDS

@@ -20,7 +20,7 @@ from typing import Any, Self
 from dicewise import __version__
 from dicewise._support.errors import InputError
 from dicewise._support.files import MEGABYTE, StrPath, writing_to
-from dicewise._support.record_file import lock, open_to_change, write_from
+from dicewise._support.in_place import lock, open_to_change, write_from
 from dicewise._support.seeds import draw_seed
 from dicewise._support.text import listing, quoted, shorten
 from dicewise.arena._adapter import Conduct

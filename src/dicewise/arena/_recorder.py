@@ -4,8 +4,8 @@ import zlib
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
+from dicewise._common.record_file import RecordFile
 from dicewise._support.files import StrPath
-from dicewise._support.record_file import RecordFile
 
 
 class Recorder:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from dicewise._support.errors import InputError
 from dicewise._support.files import MEGABYTE
-from dicewise._support.hand_ins import MAX_MEGABYTES, is_a_class
+from dicewise._support.working_copy import MAX_MEGABYTES
 
 MAX_FILES = 10_000
 MAX_INNER_FILES = 2000
@@ -28,6 +28,10 @@ _CLUTTER = {
 
 Name = PurePosixPath
 """A place within the class, where a zip counts as a folder."""
+
+
+def is_a_class(path: Path) -> bool:
+    return path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file())
 
 
 @dataclass(frozen=True, slots=True)

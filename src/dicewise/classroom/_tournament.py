@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from dicewise import michigan
+from dicewise._common.outputs import FileKind, holding
 from dicewise._support.errors import InputError
 from dicewise._support.files import user_path
-from dicewise._support.hand_ins import is_a_class, own_copy
-from dicewise._support.outputs import FileKind, holding
 from dicewise._support.text import listing
+from dicewise._support.working_copy import own_copy
 from dicewise.agents import BUILT_IN, MOVE_SECONDS, check_rules, dismiss, load_agent, parse_agent
 from dicewise.arena import Entrant, Lineup, Result, named_in, round_robin
-from dicewise.classroom._download import unpacked
+from dicewise.classroom._download import is_a_class, unpacked
 from dicewise.classroom._layouts import Work, roster_of
 from dicewise.games import load_game
 

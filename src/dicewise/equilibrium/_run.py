@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from dicewise._common.outputs import FileKind, check_outputs
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
-from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.text import printable
 from dicewise.agents import ReaderAgent
 from dicewise.equilibrium._file import Archive, write_rounds

@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from dicewise._common.outputs import FileKind, check_outputs
 from dicewise._support.errors import DicewiseError, InputError
 from dicewise._support.files import StrPath, check_writable, writing_to
-from dicewise._support.outputs import FileKind, check_outputs
 from dicewise.web._database import (
     beside,
     check_whole,

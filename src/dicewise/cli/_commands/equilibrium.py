@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from dicewise._common.outputs import FileKind, check_outputs
 from dicewise._support.errors import InputError
-from dicewise._support.outputs import FileKind, check_outputs
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import deliver

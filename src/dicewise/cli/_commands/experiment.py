@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dicewise._support.outputs import check_outputs
+from dicewise._common.outputs import check_outputs
 from dicewise.cli._options import Json, Seed
 from dicewise.cli._output import print_result, progress
 from dicewise.cli._results import deliver, so_far

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
+from dicewise._common.outputs import check_outputs
 from dicewise._support.errors import InputError
-from dicewise._support.hand_ins import is_a_class
-from dicewise._support.outputs import check_outputs
 from dicewise.cli._options import Json, MemoryLimit, PigGame
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import FileToSave, deliver, so_far
@@ -111,7 +110,7 @@ def command(
     from dicewise import classroom
     from dicewise.pig import grading
 
-    if policy == "optimal" or not policy or not is_a_class(Path(policy)):
+    if policy == "optimal" or not policy or not classroom.is_a_class(Path(policy)):
         outputs = {
             "--out": out,
             "--gradebook": gradebook,

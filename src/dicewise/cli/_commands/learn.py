@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dicewise._support.outputs import FileKind, check_outputs
+from dicewise._common.outputs import FileKind, check_outputs
 from dicewise.cli._options import Goal, Json, PigGame, Seed
 from dicewise.cli._output import print_result, progress
 from dicewise.cli._results import deliver, so_far

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dicewise._common.outputs import check_outputs
 from dicewise._support.errors import InputError
-from dicewise._support.outputs import check_outputs
 from dicewise._support.seeds import draw_seed
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.cli._options import Goal, Json, MemoryLimit, PigGame, Seed

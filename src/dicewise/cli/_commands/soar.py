@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicewise import agents
+from dicewise._common.outputs import FileKind, check_outputs
 from dicewise._support.errors import DicewiseError, InputError
 from dicewise._support.files import write_text
 from dicewise._support.opened import watching
-from dicewise._support.outputs import FileKind, check_outputs
 from dicewise._support.seeds import draw_seed
 from dicewise._support.text import quoted
 from dicewise.agents import MOVE_SECONDS, parse_agent

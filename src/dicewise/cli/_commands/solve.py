@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dicewise import pig
-from dicewise._support.outputs import check_outputs
+from dicewise._common.outputs import check_outputs
 from dicewise.cli._options import Goal, Json, PigGame
 from dicewise.cli._output import print_json, progress, say
 from dicewise.cli._results import deliver

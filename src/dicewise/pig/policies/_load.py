@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath, user_path
-from dicewise._support.hand_ins import own_copy, work_beside
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise._support.usercode import names_code, split_spec
+from dicewise._support.working_copy import own_copy, work_beside
 from dicewise.pig._answers._reading import Reading
 from dicewise.pig._games import load_rules
 from dicewise.pig._rules import MAX_GOAL, Rules

@@ -12,8 +12,8 @@ import numpy as np
 from dicewise._support.child import START_SECONDS, Child
 from dicewise._support.errors import ChildError, InputError, MissingExtraError
 from dicewise._support.files import user_path
-from dicewise._support.hand_ins import Files, own_copy
 from dicewise._support.opened import Stamp, stamp_of
+from dicewise._support.working_copy import Files, own_copy
 from dicewise.pig._answers._answer import Answer
 from dicewise.pig._answers._arrays import check_polarity
 from dicewise.pig._answers._data import read_data

@@ -15,29 +15,9 @@ from typing import IO
 
 from dicewise._support.errors import InputError
 from dicewise._support.files import MEGABYTE, StrPath, encoding_of, open_text, replacing, writing_to
+from dicewise._support.in_place import lock, open_to_change, write_from
 from dicewise._support.json_fields import json_object
 from dicewise._support.json_lines import COMMENT, game_texts
-
-
-def lock(file: IO[bytes], *, wait: bool = True) -> bool:
-    """Keep other commands out until the file is closed. False if one is in, and we may not wait."""
-    import portalocker
-
-    flags = portalocker.LockFlags
-    try:
-        portalocker.lock(file, flags.EXCLUSIVE if wait else flags.EXCLUSIVE | flags.NON_BLOCKING)
-    except portalocker.AlreadyLocked:
-        return False
-    except portalocker.LockException:
-        pass  # Some network file systems have no locks.
-    return True
-
-
-def open_to_change(path: StrPath) -> io.FileIO:
-    """Unbuffered, and made if it is not there."""
-    return io.FileIO(
-        path, "r+", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o666)
-    )
 
 
 class RecordFile:
@@ -149,21 +129,3 @@ def _ends_a_line(file: IO[bytes], codec: str) -> bool:
     ends = ["\n".encode(codec), "\r".encode(codec)]
     file.seek(max(0, file.seek(0, os.SEEK_END) - len(ends[0])))
     return file.read() in (*ends, b"")
-
-
-def write_from(file: io.FileIO, start: int, data: bytes) -> None:
-    """Make this the end of the file. If that fails, as on a full disk, put back what was there."""
-    file.seek(start)
-    old = file.readall()
-    try:
-        file.seek(start)
-        rest = memoryview(data)
-        while rest:
-            rest = rest[file.write(rest) :]
-        file.truncate()
-        os.fsync(file.fileno())
-    except BaseException:
-        file.seek(start)
-        file.write(old)
-        file.truncate()
-        raise

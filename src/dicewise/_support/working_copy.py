@@ -1,4 +1,4 @@
-"""A copy of one student's work, to run a program in."""
+"""A copy of the files that a user's program needs, for it to run in."""
 
 import os
 import re
@@ -19,15 +19,11 @@ Files = Mapping[PurePosixPath, Path]
 """Where each file is, by the name that it has within the work."""
 
 
-def is_a_class(path: Path) -> bool:
-    return path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file())
-
-
 def work_beside(program: Path) -> Files:
     """The program, and what it may need from its folder, which can hold much else.
 
-    That is the modules that it imports, and each file whose name or ending its code spells, in its
-    folder or in one whose name it spells.
+    That is the modules that it imports, and each file whose name or ending appears in its code, in
+    its folder or in a subfolder whose name appears there.
     """
     top, modules = program.parent, code_files(f"{program}:_")
     code = "".join(path.read_text("utf-8", "replace") for path in modules)

@@ -1,0 +1,1 @@
+"""What both families of games share: their records, rules files and narration, and stored work."""
