@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -188,11 +189,32 @@ def run_a_kernel(tmp_path):
 
 def test_a_kernel_compiles_afresh_only_when_a_file_that_it_imports_changes(run_a_kernel, tmp_path):
     assert (run_a_kernel(), run_a_kernel()) == (["6", "0"], ["6", "1"])
-    (tmp_path / "dicewise" / "other.py").write_text("SIDES = 7")
+    for other in "other.py", "_support/other.py":
+        (tmp_path / "dicewise" / other).write_text("SIDES = 7")
     assert run_a_kernel() == ["6", "1"]
     (tmp_path / "dicewise" / "sides.py").write_text("SIDES = 8")
     assert run_a_kernel() == ["8", "0"]
     assert len(list(tmp_path.rglob("*.nbc"))) == 1
+
+
+def test_of_two_processes_that_want_a_kernel_at_once_only_one_compiles_it(run_a_kernel):
+    # Whichever compiles does not finish until the other has looked in the cache, and found nothing.
+    meet = """
+import os, pathlib, time
+from numba.core.caching import FunctionCache as Cache
+load, save = Cache.load_overload, Cache.save_overload
+def look(*arguments):
+    found = load(*arguments)
+    pathlib.Path(f"looked-{os.getpid()}").touch()
+    return found
+def finish(*arguments):
+    while len(list(pathlib.Path().glob("looked-*"))) < 2:
+        time.sleep(0.01)
+    save(*arguments)
+Cache.load_overload, Cache.save_overload = look, finish
+"""
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(run_a_kernel, [meet, meet])) == [["6", "0"], ["6", "1"]]
 
 
 def test_a_kernel_runs_where_no_cache_can_be_written(run_a_kernel, tmp_path):

@@ -2,13 +2,15 @@
 
 Numba's own cache watches the kernel's file, but not those of the functions and constants that it
 uses. So here the key is a digest of the kernel's file, and of all that it imports from the package.
+
+Processes that want a kernel at the same moment take turns: one compiles it, and the others load it.
 """
 
 import hashlib
 import inspect
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -16,7 +18,9 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
-from dicewise._support import PACKAGE
+# Not imported from `_support`, or every kernel would depend on all of that.
+_PACKAGE = Path(__file__).parents[1]
+_WAIT_SECONDS = 120
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _IMPORT = re.compile(r"^(?:from|import) dicewise([\w.]*)", re.MULTILINE)
@@ -49,7 +53,7 @@ def _imports(module: Path) -> list[Path]:
     """The package's files that a module imports at its top. A subpackage counts whole."""
     files: list[Path] = []
     for name in _IMPORT.findall(module.read_text(encoding="utf-8")):
-        path = PACKAGE.joinpath(*name.split("."))
+        path = _PACKAGE.joinpath(*name.split("."))
         whole = path.glob("*.py") if name else path.rglob("*.py")
         files += whole if path.is_dir() else [path.with_suffix(".py")]
     return files
@@ -69,10 +73,33 @@ class _Naming(CompileResultCacheImpl):
 class _Cache(FunctionCache):
     _impl_class: Any = _Naming
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        FunctionCache.__init__(self, function)
+        self._name_in_files = self._impl.filename_base.partition("-")[0]
+        self._turn = ExitStack()
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """If this finds nothing, Numba compiles the kernel and calls `save_overload`."""
+        found = FunctionCache.load_overload(self, sig, target_context)
+        if found is None:
+            self._wait_for_turn()
+            if found := FunctionCache.load_overload(self, sig, target_context):
+                self._turn.close()
+        return found
+
+    def _wait_for_turn(self) -> None:
+        import portalocker
+
+        self._turn.close()
+        path = Path(self.cache_path, f"{self._name_in_files}.lock")
+        # The process whose turn it is may be suspended, and some file systems have no locks.
+        with suppress(OSError, portalocker.LockException):
+            self._turn.enter_context(portalocker.Lock(path, timeout=_WAIT_SECONDS))
+
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # A full disk costs only the time to compile again.
+        with self._turn, suppress(OSError):  # A full disk costs only the time to compile again.
             for path in Path(self.cache_path).glob("*.nb[ic]"):
-                is_own = path.name.startswith(self._impl.filename_base.partition("-")[0] + "-")
+                is_own = path.name.startswith(f"{self._name_in_files}-")
                 if is_own and self._impl.digest not in path.name:
                     path.unlink(missing_ok=True)
             FunctionCache.save_overload(self, sig, data)
