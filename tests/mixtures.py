@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from dicewise.michigan import RULE_SETS, house_rules
 
 CHOICES = {
-    "wild_ones": [True, False],
-    "ones_rank": ["after-double", "before-double", "lowest"],
+    "wild_ones": [True, False, "until-bid"],
+    "ones_rank": ["after-double", "before-double", "lowest", "highest"],
     "open_on_ones": [True, False],
     "push": [True, False],
     "pass": ["once", "again", "never"],
@@ -14,12 +14,19 @@ CHOICES = {
     "last_die": ["plain", "special", "palifico"],
     "penalty": ["one", "difference"],
     "opener": ["loser", "winner"],
+    "least_opening": ["any", "players"],
+    "lives": [0, 0, 0, 1, 2, 3, 9],
+    "out_of_turn": [False, True],
 }
 
 
-def mixtures():
-    options = st.fixed_dictionaries({name: st.sampled_from(own) for name, own in CHOICES.items()})
-    named = st.sampled_from(list(RULE_SETS.values()))
+def mixtures(every=False):
+    choices, sets = CHOICES, list(RULE_SETS.values())
+    if not every:
+        choices = {name: own[:-1] if name in ("wild_ones", "ones_rank") else own for name, own in list(CHOICES.items())[:9]}  # fmt: skip  # noqa: E501
+        sets = sets[:5]
+    options = st.fixed_dictionaries({name: st.sampled_from(own) for name, own in choices.items()})
+    named = st.sampled_from(sets)
     return st.builds(house_rules, st.just("drawn"), options, named) | named
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from dicewise import IllegalMoveError
-from dicewise.michigan import Bid, Forfeit, State
-from dicewise.michigan.batch import FIRST_BID, Batch
+from dicewise.michigan import Bid, Exact, Forfeit, State
+from dicewise.michigan.batch import EXACT, FIRST_BID, Batch
 from tests.mixtures import mixtures, starts
 
 
@@ -42,7 +42,7 @@ def observation_of(view):
         numbers += [view.dice[seat], view.bidder == seat, seat in view.passed]
         numbers += [seat in view.exact_used, seat in view.had_one_die, *by_face(view.pushed[seat])]
         numbers += [max((b.count for b in bids if b.face == f), default=0) for f in range(1, 7)]
-    return numbers
+    return numbers + [view.lives[s] for s in sorted(range(len(view.lives)), key=place)]
 
 
 def check_turn(batch, turns, state):
@@ -60,13 +60,16 @@ def check_turn(batch, turns, state):
         assert sorted(pushes) == sorted([(), *view.legal_pushes()])
     arrays = turns.observation[0], turns.move_mask[0], turns.push_mask[0]
     assert all(map(np.array_equal, encoding.encode(view), arrays))
+    assert np.flatnonzero(batch.interrupters()[0]).tolist() == sorted(state.interrupters)
+    for seat in state.interrupters[:1]:
+        assert batch.observe(seat)[0].tolist() == observation_of(state.view(seat))
     return moves
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     dice=starts(),
-    rules=mixtures(),
+    rules=mixtures(True),
     seed=st.integers(0, 2**32),
     calling=st.sampled_from([0.02, 0.3, 0.7]),
 )
@@ -81,6 +84,9 @@ def test_the_engines_agree_move_for_move(dice, rules, seed, calling):
         calls = [move for move in moves if not isinstance(move, Bid)]
         if rng.random() < 0.02:
             move = Forfeit("test")
+        elif state.interrupters and rng.random() < 0.15:
+            seat = int(rng.choice(state.interrupters))
+            move, view = Exact(seat), state.view(seat)
         elif calls and (rng.random() < calling or not view.legal.bids):
             move = calls[rng.integers(len(calls))]
         else:
@@ -88,7 +94,7 @@ def test_the_engines_agree_move_for_move(dice, rules, seed, calling):
             pushes = [(), *view.legal_pushes()] if rng.random() < 0.4 else [()]
             move = Bid(bid.count, bid.face, pushes[rng.integers(len(pushes))])
         number, push = batch.encoding.number(view, move)
-        turns = batch.step([number], [push])
+        turns = batch.step([number], [push], seats=[seat])
         state = state.play(move, batch.cups(0)[seat] if number >= FIRST_BID and push else ())
         if state.winner is None:
             assert not turns.done[0]
@@ -102,7 +108,7 @@ def test_the_engines_agree_move_for_move(dice, rules, seed, calling):
 
 
 @settings(max_examples=25)
-@given(starts(), mixtures(), st.integers(0, 2**32))
+@given(starts(), mixtures(True), st.integers(0, 2**32))
 def test_compiled_random_play_is_the_same_as_stepping(dice, rules, seed):
     stepped, played = (
         Batch(40, players=len(dice), dice=dice, rules=rules, seed=seed) for _ in "ab"
@@ -115,7 +121,7 @@ def test_compiled_random_play_is_the_same_as_stepping(dice, rules, seed):
 
 
 @settings(max_examples=25)
-@given(starts(4), mixtures(), st.integers(0, 2**32), st.integers(0, 12))
+@given(starts(4), mixtures(True), st.integers(0, 2**32), st.integers(0, 12))
 def test_random_moves_are_the_legal_ones_evenly_and_no_other_is_taken(dice, rules, seed, steps):
     batch = Batch(1, players=len(dice), dice=dice, rules=rules, seed=seed)
     batch.play_randomly(steps)
@@ -131,6 +137,11 @@ def test_random_moves_are_the_legal_ones_evenly_and_no_other_is_taken(dice, rule
     for move in set(range(batch.encoding.moves)) - set(moves):
         with pytest.raises(IllegalMoveError):
             batch[row].step([move])
+    for seat in set(range(-1, 12)) - {turns.seat[0]}:
+        may = 0 <= seat < len(dice) and batch.interrupters()[0, seat]
+        for move in {moves[-1], EXACT} - ({EXACT} if may else set()):
+            with pytest.raises(IllegalMoveError):
+                batch[row].step([move], seats=[seat])
     for push in set(range(batch.encoding.pushes)) - set(pushes) if moves[-1] >= FIRST_BID else ():
         with pytest.raises(IllegalMoveError):
             batch[row].step([moves[-1]], [push])

@@ -6,6 +6,7 @@ import pickle
 from itertools import combinations
 from random import Random
 
+import pytest
 from hypothesis import given, settings, strategies as st
 
 from dicewise import IllegalMoveError
@@ -32,7 +33,7 @@ def games(draw, most_moves=60):
     game = Game(
         "ABCDEFGHIJ"[: len(start)],
         dice=start,
-        rules=draw(mixtures()),
+        rules=draw(mixtures(True)),
         source=SeededDice(seed),
     )
     agent = RandomAgent(seed)
@@ -41,6 +42,8 @@ def games(draw, most_moves=60):
             break
         view = game.view(game.turn)
         move = agent.act(view)
+        if game.interruptions and agent.rng.random() < 0.15:
+            move = agent.rng.choice(list(game.interruptions.values()))
         if isinstance(move, Bid):
             low = agent.rng.choice(view.legal.bids[:4])
             move = Bid(low.count, low.face, move.push)
@@ -52,8 +55,8 @@ def games(draw, most_moves=60):
 @given(games())
 def test_there_is_always_a_legal_move_and_the_game_ends(game):
     state = game.state
-    # Each round costs a die or spends an exact, which wins back one die at most.
-    most_rounds = state.players * (state.starting_dice + 2)
+    # Each round costs a die or a life, or spends an exact, which wins back one at most.
+    most_rounds = state.players * ((state.rules.lives or state.starting_dice) + 2)
     agent = RandomAgent(0)
     while game.turn is not None:
         assert game.view(game.turn).legal.bids or game.view(game.turn).legal.challenge
@@ -86,6 +89,22 @@ def test_the_legal_moves_are_exactly_those_accepted(game):
 
     assert set(filter(accepted, tried)) == set(listed) & set(tried)
     assert all(map(accepted, listed[:: 1 + len(listed) // 50]))
+
+
+@settings(max_examples=60)
+@given(games())
+def test_a_call_out_of_turn_is_open_to_just_those_who_could_make_it_on_turn(game):
+    state = game.state
+    for seat in set(range(state.players)) - {state.turn} if state.turn is not None else ():
+        on_turn = dataclasses.replace(state, turn=seat)
+        if state.rules.out_of_turn and state.dice[seat] and on_turn.legal.can_exact:
+            assert state.view(seat).may_interrupt
+            after, usual = state.play(Exact(seat)), on_turn.play(Exact())
+            assert dataclasses.replace(after, showdowns=usual.showdowns) == usual
+        else:
+            assert not state.view(seat).may_interrupt
+            with pytest.raises(IllegalMoveError):
+                state.play(Exact(seat))
 
 
 @given(games())

@@ -55,11 +55,12 @@ def one_die_round(rules):
 @pytest.mark.parametrize(
     ("name", "options"),
     {
-        "michigan": "true after-double true true once once plain one loser",
-        "michigan-full": "true after-double true true again once special one loser",
-        "perudo": "true after-double false false never calza palifico one loser",
-        "liars-dice": "false lowest true false never spot-on plain one loser",
-        "dudo": "true before-double true false never never plain difference winner",
+        "michigan": "true after-double true true once once plain one loser any 0 false",
+        "michigan-full": "true after-double true true again once special one loser any 0 false",
+        "perudo": "true after-double false false never calza palifico one loser any 0 false",
+        "liars-dice": "false lowest true false never spot-on plain one loser any 0 false",
+        "dudo": "true before-double true false never never plain difference winner any 0 false",
+        "chui-niu": "until-bid highest true false never never plain one loser players 3 false",
     }.items(),
 )
 def test_the_named_sets_have_their_options(name, options):
@@ -191,11 +192,13 @@ def test_each_game_speaks_its_own_words():
     assert {parse_move(word, state) for word in ("calza", "spot on", "call spot-on")} == {Exact()}
 
 
-@given(mixtures())
+@given(mixtures(True))
 def test_the_rules_page_tells_of_no_move_that_the_game_lacks(rules):
     page = " ".join(f"{section.title} {section.text}" for section in explain(rules)).lower()
     has = {"push": rules.push, "pass": rules.passing != "never", "calza": rules.exact == "calza"}
-    has |= {"spot on": rules.exact == "spot-on", "palifico": rules.last_die == "palifico"}
+    has |= {"spot on": rules.exact == "spot-on", "lives": rules.lives > 0}
+    has |= {"palifico": rules.last_die == "palifico" and not rules.lives}
+    has |= {"even out of turn": rules.out_of_turn and rules.exact != "never"}
     assert {word: word in page for word in has} == has
     for section in explain(rules):
         assert dealt(rules, [2] * 5, [3] * 5, moves=section.bids).turn is not None
@@ -224,7 +227,10 @@ def test_a_file_changes_its_base(tmp_path, text, encoding):
         ('base = "perudo"\nwild_one = false', "Did you mean 'wild_ones'"),
         ('base = "perudo"\nexact = never', "Put words in quotes"),
         ('base = "perudo"\npush = true\nPush = false', "set twice"),
-        ('base = "pig"', "`base` is michigan, michigan-full, perudo, liars-dice or dudo"),
+        ('base = "perudo"\nlives = 10', "`lives` is 0, 1, 2, 3, 4, 5, 6, 7, 8 or 9, not 10"),
+        ('base = "perudo"\nlives = true', "8 or 9, not true"),
+        ('base = "perudo"\nwild_ones = 1', '`wild_ones` is true, false or "until-bid", not 1'),
+        ('base = "pig"', "`base` is michigan, michigan-full, perudo, liars-dice, dudo or chui-niu"),
         ("push = false", "Name a `base`"),
         ('format = 2\nbase = "dudo"', "reads format 1"),
         ("goal = 5\n[[outcomes]]\npoints = 1", "a Pig game"),

@@ -13,14 +13,18 @@ MOVE_SECONDS = 5.0
 
 
 class Agent(Protocol):
-    """Anything with `act`. It may also have any of the hooks of `BaseAgent`."""
+    """Anything with `act`. It may also have any of the hooks of `BaseAgent`.
+
+    With an `interrupt(view)`, it is asked whenever it may make the exact call out of turn, and
+    returns true to make it.
+    """
 
     def act(self, view: View) -> Move:
         """Choose a move. Called only on the agent's turn."""
 
 
 class BaseAgent(ABC):
-    """An agent with its own generator, `rng`, and every optional hook."""
+    """An agent with its own generator, `rng`, and hooks that do nothing."""
 
     learns: bool | None = None
     """Whether one game changes how it plays the next. Unless it says, the arena finds out."""
@@ -59,6 +63,11 @@ def watches(agent: Agent) -> bool:
     """Whether the agent has any use for `observe`, whose views take time to build."""
     hook = getattr(agent, "observe", None)
     return hook is not None and getattr(hook, "__func__", None) is not BaseAgent.observe
+
+
+def interrupts(agent: object) -> bool:
+    """Whether it is to be asked about calls out of turn."""
+    return callable(getattr(agent, "interrupt", None))
 
 
 def has_policy(agent: object) -> bool:

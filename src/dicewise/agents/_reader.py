@@ -10,6 +10,7 @@ from dicewise.agents._agent import BaseAgent
 from dicewise.agents._belief import Belief
 from dicewise.michigan import (
     MAX_DICE,
+    MAX_LIVES,
     Bid,
     Challenge,
     Dice,
@@ -37,6 +38,8 @@ _NOISE = 0.03
 # The most value that it gives up to bluff.
 _BLUFF_COST = 0.25
 _PUSH_COST = 0.05
+# The value of keeping quiet off turn, where the next loss is likely to be another player's.
+_OFF_TURN = 0.1
 _COUNTS_TRIED = 4
 
 
@@ -54,6 +57,9 @@ class ReaderAgent(BaseAgent):
         if self.rng.random() < self._bluff_share and (bluffs := _bluffs(view, values)):
             return self.rng.choice(bluffs)
         return max(values, key=lambda move: self.rng.gauss(values[move], _NOISE))
+
+    def interrupt(self, view: View) -> bool:
+        return view.exact_pays(view.seat) and _exact_value(view, self._believe(view)) > _OFF_TURN
 
     def _believe(self, view: View) -> Belief:
         return Belief(view)
@@ -80,10 +86,8 @@ def _values(view: View, belief: Belief) -> Iterator[tuple[Move, float]]:
         chances = spare or {1: true, -1: 1 - true}
         gains = _gains(view, np.array(list(chances)), claim.seat, view.seat)
         yield Challenge(claim.seat), float(gains @ list(chances.values()))
-    if legal.can_exact and view.bid:
-        exact = belief.chance_exact(view.bid)
-        pays = view.rules.exact == "spot-on" or view.dice[view.seat] < view.starting_dice
-        yield Exact(), exact * pays - (1 - exact)
+    if legal.can_exact:
+        yield Exact(), _exact_value(view, belief)
     if legal.can_pass:
         cups = all_cups(len(view.cup))
         seems = cups.fair @ cups.alike(view.pushed[view.seat])
@@ -99,6 +103,12 @@ def _values(view: View, belief: Belief) -> Iterator[tuple[Move, float]]:
             values = _bid_values(view, belief, counts, face, push) - _PUSH_COST * bool(push)
             for count, value in zip(counts, values.tolist(), strict=True):
                 yield Bid(count, face, push), value
+
+
+def _exact_value(view: View, belief: Belief) -> float:
+    assert view.bid is not None
+    exact = belief.chance_exact(view.bid)
+    return exact * view.exact_pays(view.seat) - (1 - exact)
 
 
 def _bid_values(view: View, belief: Belief, counts: list[int], face: int, push: Dice) -> Floats:
@@ -128,7 +138,7 @@ def _gains(view: View, spare: NDArray[np.int64], maker: int, challenger: int) ->
     share = {seat: -1.0 if seat == view.seat else 1 / opponents for seat in view.seats_in}
     lost = _dice_lost(view.rules).take(np.abs(spare), mode="clip")
     by_challenger, by_maker = (
-        share[s] * np.minimum(lost, view.dice[s]) for s in (challenger, maker)
+        share[s] * np.minimum(lost, view.remaining[s]) for s in (challenger, maker)
     )
     gains = np.where(spare >= 0, by_challenger, by_maker)
     if view.rules.penalty == "difference":
@@ -138,7 +148,7 @@ def _gains(view: View, spare: NDArray[np.int64], maker: int, challenger: int) ->
 
 @lru_cache(maxsize=16)
 def _dice_lost(rules: Rules) -> NDArray[np.int64]:
-    return np.array([rules.dice_lost(out_by) for out_by in range(MAX_DICE + 1)])
+    return np.array([rules.dice_lost(out_by) for out_by in range(max(MAX_DICE, MAX_LIVES) + 1)])
 
 
 def _worth(seems: Floats, true: Floats, called: Floats) -> Floats:

@@ -10,7 +10,7 @@ from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise._support.seeds import derive_seed, draw_seed
 from dicewise._support.text import shorten
 from dicewise._support.usercode import describe_error
-from dicewise.agents._agent import Agent, call_hook, watches
+from dicewise.agents._agent import Agent, call_hook, interrupts, watches
 from dicewise.games import referee
 from dicewise.michigan import (
     USUAL_DICE,
@@ -37,6 +37,7 @@ class Forfeiting:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
         self.observe = partial(_off_turn, agent, "observe") if watches(agent) else None
+        self.interrupt = partial(ask_off_turn, agent) if interrupts(agent) else None
 
     def act(self, view: View) -> Move:
         return ask(self._agent, view)
@@ -96,6 +97,15 @@ def ask(agent: Agent, view: View) -> Move:
     except IllegalMoveError as error:
         return Forfeit(repeatable(f"illegal move: {error}"))
     return move
+
+
+def ask_off_turn(agent: Agent, view: View) -> bool:
+    """Whether the agent makes the exact call out of turn. One that fails has said no."""
+    try:
+        return interrupts(agent) and bool(agent.interrupt(view))  # type: ignore[attr-defined]
+    except (Exception, SystemExit) as error:
+        _log.warning("%s.interrupt failed: %s", type(agent).__name__, describe_error(error))
+        return False
 
 
 def repeatable(reason: str) -> str:

@@ -17,6 +17,7 @@ from dicewise.agents._agent import (
     BaseAgent,
     call_hook,
     has_policy,
+    interrupts,
     learns,
     memory_of,
     watches,
@@ -31,7 +32,7 @@ class SubprocessAgent(BaseAgent):
     """Stands in for the user's agent, and builds it afresh after a crash or a time-out.
 
     A crash or a time-out off turn costs the agent its next move. A hook that only raises is
-    reported, and costs nothing.
+    reported, and costs nothing. Nor does any failure in `interrupt`, which is taken for a no.
     """
 
     def __init__(self, spec: str, move_seconds: float = MOVE_SECONDS) -> None:
@@ -46,7 +47,7 @@ class SubprocessAgent(BaseAgent):
         try:
             self._child = Child(_InChild, f"{path.resolve()}:{name}")
             traits = self._child.call("traits", seconds=START_SECONDS)
-            self.learns, self._watches, self.has_policy = traits
+            self.learns, self._watches, self._interrupts, self.has_policy = traits
         except ChildError as error:
             raise InputError(f"{spec} does not load: it {error}.") from None
 
@@ -57,6 +58,15 @@ class SubprocessAgent(BaseAgent):
     def observe(self, view: View) -> None:
         if self._watches and not self._owed:
             self._off_turn("observe", view)
+
+    def interrupt(self, view: View) -> bool:
+        if not self._interrupts or self._owed:
+            return False
+        try:
+            return bool(self._call("interrupt", view))
+        except (ChildError, InputError) as error:
+            self._warn("interrupt", error)
+            return False
 
     def act(self, view: View) -> Move:
         if owed := self._owed:
@@ -127,9 +137,12 @@ class SubprocessAgent(BaseAgent):
         except (ChildError, InputError) as error:
             if not self._child.alive:
                 self._owed = Forfeit(f"{hook} {error}")
-            if hook not in self._warned:
-                self._warned.add(hook)
-                _log.warning("%s", printable(f"{self._spec}: {hook} {error}"))
+            self._warn(hook, error)
+
+    def _warn(self, hook: str, error: Exception) -> None:
+        if hook not in self._warned:
+            self._warned.add(hook)
+            _log.warning("%s", printable(f"{self._spec}: {hook} {error}"))
 
 
 class _InChild:
@@ -144,8 +157,9 @@ class _InChild:
                 import_module("numpy")  # Imported in mid-game, it would miss that game's seed.
         self._build()
 
-    def traits(self) -> tuple[bool | None, bool, bool]:
-        return learns(self._agent), watches(self._agent), has_policy(self._agent)
+    def traits(self) -> tuple[bool | None, bool, bool, bool]:
+        agent = self._agent
+        return learns(agent), watches(agent), interrupts(agent), has_policy(agent)
 
     def new_game(self, seed: int) -> None:
         seed_globals(seed)
@@ -153,6 +167,9 @@ class _InChild:
 
     def observe(self, news: View, known: int) -> None:
         call_hook(self._agent, "observe", self._whole(news, known))
+
+    def interrupt(self, news: View, known: int) -> bool:
+        return bool(self._agent.interrupt(self._whole(news, known)))
 
     def act(self, news: View, known: int) -> Move:
         return ask(self._agent, self._whole(news, known))

@@ -15,6 +15,7 @@ passes come from cups that no true pass resembles.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -33,6 +34,7 @@ from dicewise.michigan import (
     all_cups,
     count_matching,
     fair_tail,
+    ones_are_wild,
 )
 
 # Each style's (trust, habit): strictly by the odds, by its longest face, and loosely by the odds.
@@ -65,6 +67,8 @@ def read_round(
             ratio = _bid_ratio(rules, dice, tuple(pushed), special, since_bid, passed, action)
             weights[seat] = weights[seat] * ((1 - BLUFF_RATE) * ratio + BLUFF_RATE)
             since_bid = (action,)
+            if rules.wild(special) and not ones_are_wild(rules, special, since_bid):
+                rules = replace(rules, wild_ones=False)  # `since_bid` will soon forget this bid.
             if move.push:
                 # The rest is rolled afresh: the old cup now speaks only of the player's manner.
                 pushed[seat] += move.push

@@ -38,6 +38,7 @@ from ._moves import (
     Forfeit as Forfeit,
     Move as Move,
     Pass as Pass,
+    ones_are_wild as ones_are_wild,
 )
 from ._notation import (
     parse_bid as parse_bid,
@@ -46,7 +47,7 @@ from ._notation import (
     split_moves as split_moves,
 )
 from ._odds import Odds as Odds, bid_odds as bid_odds
-from ._options import OPTIONS as OPTIONS
+from ._options import MAX_LIVES as MAX_LIVES, OPTIONS as OPTIONS
 from ._record import (
     FORMAT as FORMAT,
     Record as Record,
@@ -59,6 +60,7 @@ from ._record_files import read_records as read_records, write_records as write_
 from ._record_json import move_from_json as move_from_json, record_from_json as record_from_json
 from ._refusals import why_not_push as why_not_push
 from ._rules import (
+    CHUI_NIU as CHUI_NIU,
     DUDO as DUDO,
     LIARS_DICE as LIARS_DICE,
     MICHIGAN as MICHIGAN,
@@ -69,7 +71,7 @@ from ._rules import (
     Rules as Rules,
 )
 from ._showdown import Showdown as Showdown
-from ._state import State as State
+from ._state import State as State, lives_by_seat as lives_by_seat
 from ._story import Commentary as Commentary
 from ._table import Legal as Legal, Table as Table
 from ._view import View as View

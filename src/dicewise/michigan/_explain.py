@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dicewise._support.text import plural
 from dicewise.michigan._moves import Bid, all_bids
 from dicewise.michigan._rules import Rules
 
@@ -16,29 +17,35 @@ class Section(NamedTuple):
 
 def explain(rules: Rules) -> list[Section]:
     """The rules of a game, with no word of a move that it lacks."""
-    return [*_bidding(rules), *_calls(rules), *_last_die(rules)]
+    return [*_bidding(rules), *_calls(rules), *_lives(rules), *_last_die(rules)]
 
 
 def _bidding(rules: Rules) -> Iterator[Section]:
     ones = rules.words.ones
-    lowest = f" {ones.capitalize()} are the lowest face." * (rules.ones_rank == "lowest")
+    is_doubled = rules.ones_rank.endswith("double")
+    rank = "" if is_doubled else f" {ones.capitalize()} are the {rules.ones_rank} face."
     opening = "" if rules.open_on_ones else f" A round's first bid may not be on {ones}."
+    if rules.least_opening == "players":
+        opening += " A round's first bid needs a count above the number of players still in"
+        opening += f" or, on {ones}, at least that number." if rules.open_on_ones else "."
     yield Section(
         "Bid",
         "A bid claims at least so many of one face, counting everyone's dice. Each must beat the "
-        f"last: a higher count, or the same count of a higher face.{lowest}{opening}",
+        f"last: a higher count, or the same count of a higher face.{rank}{opening}",
         (Bid(3, 4), Bid(3, 6), Bid(4, 2)),
     )
     if rules.wild_ones:
         named = "" if ones == "ones" else f"Ones are called {ones}. "
+        ends = rules.wild_ones == "until-bid"
+        until = f" Once anyone bids on {ones}, they are not wild for the rest of that round."
         yield Section(
-            f"{ones.capitalize()} are wild",
+            f"{ones.capitalize()} are wild{' until they are bid' * ends}",
             f"{named}A {rules.words.one} counts towards a bid on any other face. "
-            f"A bid on {ones} counts {ones} alone.",
+            f"A bid on {ones} counts {ones} alone.{until * ends}",
         )
     else:
         yield Section("Nothing is wild", "Each die counts only for the face that it shows.")
-    if rules.ones_rank != "lowest":
+    if is_doubled:
         order = all_bids(8, rules.ones_rank)
         onto = next(bid for bid in order[order.index(Bid(5, 4)) :] if bid.face == 1)
         how = {
@@ -60,12 +67,13 @@ def _bidding(rules: Rules) -> Iterator[Section]:
 
 def _calls(rules: Rules) -> Iterator[Section]:
     has_pass = rules.passing != "never"
-    cost = "If it was true you lose a die; if not, its maker does."
+    one, several = rules.stake
+    cost = f"If it was true you lose a {one}; if not, its maker does."
     if rules.penalty == "difference":
         cost = (
-            "Whoever was wrong loses as many dice as the bid was out by. If it was exactly right, "
-            "everyone but the bidder loses one."
-        ) + " A pass costs one die." * has_pass
+            f"Whoever was wrong loses as many {several} as the bid was out by. If it was exactly "
+            "right, everyone but the bidder loses one."
+        ) + f" A pass costs one {one}." * has_pass
     reach = " After a pass you may go for the move before it, unless that is your own." * has_pass
     yield Section(
         rules.words.challenge.capitalize(),
@@ -82,16 +90,17 @@ def _calls(rules: Rules) -> Iterator[Section]:
             f"It may be a bluff.{again}",
         )
     if rules.exact != "never":
-        prize, when = "you win back a die, up to the table's starting number", "Once a game"
-        limits = ""
-        if rules.exact == "spot-on":
-            prize, when = "every other player loses a die", "On any turn of yours"
-        elif rules.exact == "calza":
-            when, nor = "On any turn of yours", ", nor in palifico" * (rules.last_die == "palifico")
-            limits = (
-                f" It is not allowed with two players left{nor}. Many tables allow it out of turn, "
-                "but this one does not."
-            )
+        prize, limits = f"you win back a {one}, up to the table's starting number", ""
+        when = "At any time, even out of turn" if rules.out_of_turn else "On any turn of yours"
+        if rules.exact == "once":
+            when = "Once a game, even out of turn" if rules.out_of_turn else "Once a game"
+        elif rules.exact == "spot-on":
+            prize = f"every other player loses a {one}"
+        else:
+            nor = ", nor in palifico" * (rules.last_die == "palifico" and not rules.lives)
+            limits = f" It is not allowed with two players left{nor}."
+            if not rules.out_of_turn:
+                limits += " Many tables allow it out of turn, but this one does not."
         yield Section(
             rules.exact_word.capitalize(),
             f"{when}, you may say that the true count is exactly another player's standing bid: no "
@@ -100,12 +109,21 @@ def _calls(rules: Rules) -> Iterator[Section]:
         )
 
 
+def _lives(rules: Rules) -> Iterator[Section]:
+    if rules.lives:
+        yield Section(
+            "Lives",
+            f"Everyone keeps all their dice, and starts with {plural(rules.lives, *rules.stake)}. "
+            "A player with none left is out.",
+        )
+
+
 def _last_die(rules: Rules) -> Iterator[Section]:
-    if rules.last_die == "plain":
+    if rules.last_die == "plain" or rules.lives:
         return
     ones = rules.words.ones.capitalize()
     when = "The first time that a player starts a round with one die, if more than two are still in"
-    wilds = f"{ones} are not wild. " * rules.wild_ones
+    wilds = f"{ones} are not wild. " * bool(rules.wild_ones)
     if rules.last_die == "special":
         yield Section(
             "Special round",

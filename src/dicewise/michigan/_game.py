@@ -6,7 +6,7 @@ from dataclasses import replace
 from dicewise.michigan._dice import DiceSource, SecureDice
 from dicewise.michigan._faces import USUAL_DICE, Dice, Start, dice_by_seat
 from dicewise.michigan._house_rules import AnyRules
-from dicewise.michigan._moves import Bid, Move
+from dicewise.michigan._moves import Bid, Exact, Move
 from dicewise.michigan._record import Record, Round, Step
 from dicewise.michigan._showdown import Showdown
 from dicewise.michigan._state import State
@@ -73,11 +73,16 @@ class Game:
     def winner(self) -> int | None:
         return self._state.winner
 
+    @property
+    def interruptions(self) -> dict[int, Move]:
+        """The call that each seat may now make out of turn, in the order that they are asked."""
+        return {seat: Exact(seat) for seat in self._state.interrupters}
+
     def view(self, seat: int) -> View:
         return self._state.view(seat)
 
     def play(self, move: Move) -> Showdown | None:
-        """Make a move for the player on turn. If it ends the round, return the showdown."""
+        """Make a move, as `State.play` does. If it ends the round, return the showdown."""
         step = Step(move, self._reroll(move))
         state = self._state.play(move, step.reroll)
         *earlier, round = self._record.rounds

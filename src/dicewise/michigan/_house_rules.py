@@ -12,17 +12,19 @@ from dicewise._support.json_fields import json_field, json_object
 from dicewise._support.rules_file import RulesFile, check_keys, names_a_file, text_setting
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.michigan._options import OPTIONS
-from dicewise.michigan._rules import MICHIGAN, RULE_SETS, Rules
+from dicewise.michigan._rules import CHUI_NIU, MICHIGAN, RULE_SETS, Rules
 
 AnyRules = StrPath | Rules
 """A rule set, its name, or the path of a house-rules file."""
 
 _NAMES = [option.name for option in OPTIONS]
+_REQUIRED = [option.name for option in OPTIONS if option.required]
+_SPELLINGS = dict.fromkeys(("吹牛", "chuiniu"), CHUI_NIU) | dict(RULE_SETS)
 
 
 def named_set(name: object) -> Rules | None:
     """The rule set of this name, however it is typed: `liars-dice`, or "Liar's Dice"."""
-    return RULE_SETS.get(_spelt(name, "-")) if isinstance(name, str) else None
+    return _SPELLINGS.get(_spelt(name, "-")) if isinstance(name, str) else None
 
 
 def load_rules(rules: AnyRules) -> Rules:
@@ -37,9 +39,9 @@ def load_rules(rules: AnyRules) -> Rules:
 
 
 def house_rules(name: str, options: Mapping[str, object], base: Rules | None = None) -> Rules:
-    """Rules that differ from `base` by these options. Without a base, every option is needed."""
+    """Rules that differ from `base` by these options. Without one, the `required` are needed."""
     check_keys(options, _NAMES)
-    if base is None and (missing := [name for name in _NAMES if name not in options]):
+    if base is None and (missing := [name for name in _REQUIRED if name not in options]):
         raise InputError(
             f"Name a `base` to start from ({listing(RULE_SETS)}), "
             f"or give every option: `{missing[0]}` is missing."
@@ -92,11 +94,12 @@ def rules_from_json(fields: dict[str, Any]) -> Rules:
         return base
     given = json_object(fields["rules"], '"rules"')
     options = {name: given[name] for name in _NAMES if name in given}
-    if base is None and (missing := [name for name in _NAMES if name not in options]):
-        raise InputError(f'"rules" needs every option, and "{missing[0]}" is missing.')
-    if base and len(options) < len(_NAMES):
+    if missing := [name for name in _REQUIRED if name not in options]:
+        if base is None:
+            raise InputError(f'"rules" needs every option, and "{missing[0]}" is missing.')
         check_keys(given, _NAMES)  # A misspelt option would leave the named set's choice.
-    rules = house_rules(name, options, base)
+    # Whole rules stand alone, even if a rule set has since been given their name.
+    rules = house_rules(name, options, base if missing else None)
     speaks = named_set(fields.get("words")) or base
     if speaks is None:
         speaks = max(

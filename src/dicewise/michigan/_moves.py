@@ -1,12 +1,13 @@
 """The moves of the game, and the order of bids."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from operator import index
 
 from dicewise.michigan._faces import FACES, Dice
-from dicewise.michigan._rules import ONES_RANKS, OnesRank
+from dicewise.michigan._rules import ONES_RANKS, OnesRank, Rules
 from dicewise.michigan._words import PLAIN_WORDS, Words, faces_phrase
 
 
@@ -65,7 +66,16 @@ class Challenge:
 
 @dataclass(frozen=True, slots=True)
 class Exact:
-    """A claim that the standing bid is exactly right."""
+    """A claim that the standing bid is exactly right. Out of turn, it names the caller's `seat`."""
+
+    seat: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seat is not None:
+            object.__setattr__(self, "seat", index(self.seat))
+
+    def __repr__(self) -> str:
+        return "Exact()" if self.seat is None else f"Exact(seat={self.seat})"
 
     def __str__(self) -> str:
         return "exact"
@@ -73,7 +83,7 @@ class Exact:
 
 @dataclass(frozen=True, slots=True)
 class Forfeit:
-    """Stands for an agent's illegal move, crash or time-out. It costs a die."""
+    """Stands for an agent's illegal move, crash or time-out. It costs a die, or a life."""
 
     reason: str
 
@@ -90,6 +100,13 @@ class Action:
 
     seat: int
     move: Move
+
+
+def ones_are_wild(rules: Rules, special: bool, history: Iterable[Action]) -> bool:
+    """Whether ones are wild after these moves of a round."""
+    if rules.wild_ones == "until-bid" and not special:
+        return not any(isinstance(a.move, Bid) and a.move.face == 1 for a in history)
+    return rules.wild(special)
 
 
 @cache

@@ -27,6 +27,7 @@ _CHALLENGE = (
     "lie",
     "call",
     "bluff",
+    *("开", "開", "kāi", "开你", "開你", "开盅", "開盅", "吹牛"),
     *(rules.words.challenge for rules in RULE_SETS.values()),
 )
 _PASS = ("pass", "p")
@@ -34,7 +35,9 @@ _EXACT = ("exact", "e", "exactly", "calza", "spot", "spoton")
 _PUSH = ("push", "pushing", "p")
 # A prompt offers "bid two twos (2 2) or higher". Typed back, that is the bid which it names.
 _OR_HIGHER = re.compile(r"(\(\d+ \d\) )?or (higher|more of that face)\W*$", re.IGNORECASE)
-_FILLERS = ("i", "bid", "b", "x", "of", "and", "the", "s", "seat", "on")
+_FILLERS = ("i", "bid", "b", "x", "of", "and", "the", "s", "seat", "on", "个", "個", "点", "點")
+_CHINESE_DIGITS = dict(zip("一二三四五六七八九幺两兩", (*range(1, 10), 1, 2, 2), strict=True))
+_CHINESE_NUMBER = re.compile("([{0}]?)(十)([{0}]?)|([{0}])".format("".join(_CHINESE_DIGITS)))
 
 
 def parse_bid(text: str, rules: Rules = MICHIGAN) -> Bid:
@@ -120,7 +123,15 @@ def _words(text: str) -> list[str]:
     if len(text) > MAX_LENGTH:
         raise UnreadableMoveError(f"A move is at most {MAX_LENGTH} characters.")
     text = unicodedata.normalize("NFKC", text).casefold()
+    text = _CHINESE_NUMBER.sub(_in_figures, text)
     return re.findall(r"[0-9]+(?:['’]?s\b)?|[^\W0-9_]+", text)
+
+
+def _in_figures(numeral: re.Match[str]) -> str:
+    """三个六 is three sixes, and 十二个四 is twelve fours."""
+    tens, ten, units, digit = numeral.groups()
+    whole_tens = 10 * _CHINESE_DIGITS.get(tens, 1) if ten else 0
+    return f" {whole_tens + _CHINESE_DIGITS.get(digit or units, 0)} "
 
 
 def _number(word: str) -> int | None:

@@ -121,7 +121,7 @@ def move_to_json(move: Move) -> dict[str, Any]:
             return {"pass": True}
         case Challenge(seat):
             return {"challenge": seat}
-        case Exact():
-            return {"exact": True}
+        case Exact(caller):
+            return {"exact": True} | ({} if caller is None else {"seat": caller})
         case Forfeit(reason):
             return {"forfeit": reason}

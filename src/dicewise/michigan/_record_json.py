@@ -81,4 +81,6 @@ def _move(fields: dict[str, Any]) -> Move:
         return Forfeit(json_field(fields, kind, str))
     if fields[kind] is not True:
         raise InputError(f'"{kind}" should be true, not {quoted(fields[kind])}.')
-    return Pass() if kind == "pass" else Exact()
+    if kind == "pass":
+        return Pass()
+    return Exact(None if fields.get("seat") is None else json_field(fields, "seat", int))

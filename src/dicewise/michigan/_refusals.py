@@ -12,13 +12,17 @@ from dicewise.michigan._words import faces_phrase, number_word
 
 
 def check_move(table: Table, cup: Dice, move: object) -> None:
-    """Raise `IllegalMoveError` unless the player on turn, holding `cup`, may make this move."""
+    """Raise `IllegalMoveError` unless this move may be made. `cup` is the player's on turn."""
     if reason := _refusal(table, cup, move):
         raise IllegalMoveError(reason)
 
 
 def _refusal(table: Table, cup: Dice, move: object) -> str | None:
-    legal, seat = table.legal, table.turn
+    seat = table.turn
+    caller = move.seat if isinstance(move, Exact) else None
+    if seat is not None and caller is not None and caller != seat:
+        return _why_not_out_of_turn(table, caller)
+    legal = table.legal
     if legal is None or seat is None:
         return "The round has not been dealt." if table.winner is None else "The game is over."
     match move:
@@ -50,6 +54,10 @@ def _why_not_bid(table: Table, legal: Legal, bid: Bid) -> str:
     if not 1 <= bid.count <= table.dice_in_play:
         total = table.dice_in_play
         return f"There are {total} dice in play, so a bid's count runs from 1 to {total}."
+    if standing is None and any(other.face == bid.face for other in legal.bids):
+        lowest = next(other for other in legal.bids if other.face == bid.face)
+        players = number_word(len(table.seats_in))
+        return f"With {players} players in, open with at least {lowest.said(words)}."
     if standing is None:
         return f"A round's first bid may not be on {words.ones}."
     after = f"After {standing.said(words)}, bid at least"
@@ -63,16 +71,16 @@ def _why_not_bid(table: Table, legal: Legal, bid: Bid) -> str:
 
 
 def _lowest_raises(table: Table, standing: Bid, bids: tuple[Bid, ...]) -> str:
-    words, apart = table.rules.words, table.order != "lowest"
+    words, apart = table.rules.words, table.order.endswith("double")
     ones = next((bid.said(words) for bid in bids if apart and bid.face == 1), None)
     other = next((bid for bid in bids if not (apart and bid.face == 1)), None)
     if other is None:
         return str(ones)
-    count = number_word(other.count)
+    count, top = number_word(other.count), 1 if table.order == "highest" else 6
     if apart and standing.face == 1:
         ways = [f"{count} of another face"]
     elif other.count == standing.count:
-        ways = [str(other) if other.face == 6 else f"{count} of a higher face"]
+        ways = [other.said(words) if other.face == top else f"{count} of a higher face"]
         if other.count < table.dice_in_play:
             ways.append(f"{number_word(other.count + 1)} of any face")
     else:
@@ -115,6 +123,16 @@ def _why_not_exact(table: Table, seat: int) -> str:
     if table.bid is None:
         return f"{word.capitalize()} is called on the standing bid, and nobody has bid yet."
     return f"You may not call {word} on your own bid."
+
+
+def _why_not_out_of_turn(table: Table, caller: int) -> str | None:
+    if caller in table.interrupters:
+        return None
+    if caller not in table.seats_in:
+        return f"Seat {caller} is not in the game."
+    if table.may_call_exact(caller):
+        return f"In this game, {table.rules.exact_word} is called only on your own turn."
+    return _why_not_exact(table, caller)
 
 
 def _why_not_challenge(table: Table, legal: Legal, target: int) -> str:

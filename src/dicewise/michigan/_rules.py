@@ -12,12 +12,13 @@ from dicewise._support.text import quoted
 from dicewise.michigan._options import OPTIONS
 from dicewise.michigan._words import PLAIN_WORDS, Words
 
-OnesRank = Literal["after-double", "before-double", "lowest"]
+OnesRank = Literal["after-double", "before-double", "lowest", "highest"]
 
 ONES_RANKS: dict[OnesRank, tuple[int, int]] = {
     "after-double": (20, 7),
     "before-double": (20, 0),
     "lowest": (10, 1),
+    "highest": (10, 7),
 }
 """The order of bids. A bid on ones ranks a·count + b, and any other 10·count + face."""
 
@@ -31,7 +32,7 @@ class Rules:
     title: str = field(default="", compare=False)
     blurb: str = field(default="", compare=False)
     words: Words = field(default=PLAIN_WORDS, compare=False)
-    wild_ones: bool = True
+    wild_ones: bool | Literal["until-bid"] = True
     ones_rank: OnesRank = "after-double"
     open_on_ones: bool = True
     push: bool = True
@@ -40,6 +41,9 @@ class Rules:
     last_die: Literal["plain", "special", "palifico"] = "plain"
     penalty: Literal["one", "difference"] = "one"
     opener: Literal["loser", "winner"] = "loser"
+    least_opening: Literal["any", "players"] = "any"
+    lives: int = 0
+    out_of_turn: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
@@ -62,9 +66,14 @@ class Rules:
     def exact_word(self) -> str:
         return "exact" if self.exact in ("once", "never") else self.exact.replace("-", " ")
 
+    @property
+    def stake(self) -> tuple[str, str]:
+        """What a round is played for: the word for one, and for several."""
+        return ("life", "lives") if self.lives else ("die", "dice")
+
     def wild(self, special: bool) -> bool:
-        """Whether ones are wild in a round. A `special` one is that of a player's last die."""
-        return self.wild_ones and not special
+        """Whether ones are wild as a round starts. A `special` one is that of a last die."""
+        return bool(self.wild_ones) and not special
 
     def order(self, special: bool) -> OnesRank:
         return "lowest" if special and self.last_die == "palifico" else self.ones_rank
@@ -91,7 +100,7 @@ MICHIGAN_FULL = replace(
 )  # fmt: skip
 PERUDO = replace(
     MICHIGAN, name="perudo", title="Perudo",
-    blurb="The boxed game: wild pacos, dudo, calza and palifico.",
+    blurb="Wild pacos, dudo, palifico, and calza on your own turn.",
     words=replace(_DUDO_WORDS, one="paco", ones="pacos"),
     open_on_ones=False, push=False, passing="never", exact="calza", last_die="palifico",
 )  # fmt: skip
@@ -107,7 +116,14 @@ DUDO = replace(
     ones_rank="before-double", push=False, passing="never", exact="never",
     penalty="difference", opener="winner",
 )  # fmt: skip
+CHUI_NIU = replace(
+    MICHIGAN, name="chui-niu", title="Chui niu",
+    blurb="The Chinese bar game: ones are wild until they are bid, and you play for three lives.",
+    words=Words(challenge="kai", to_challenge="call kai on", shout="Kai!"),
+    wild_ones="until-bid", ones_rank="highest", least_opening="players", lives=3,
+    push=False, passing="never", exact="never",
+)  # fmt: skip
 
 RULE_SETS = MappingProxyType(
-    {rules.name: rules for rules in (MICHIGAN, MICHIGAN_FULL, PERUDO, LIARS_DICE, DUDO)}
+    {rules.name: rules for rules in (MICHIGAN, MICHIGAN_FULL, PERUDO, LIARS_DICE, DUDO, CHUI_NIU)}
 )

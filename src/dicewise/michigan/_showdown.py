@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dicewise.michigan._faces import Dice, count_matching
-from dicewise.michigan._moves import Action, Bid, Challenge, Exact
+from dicewise.michigan._moves import Action, Bid, Challenge, Exact, ones_are_wild
 from dicewise.michigan._rules import Rules
 
 
@@ -13,7 +13,7 @@ class Showdown:
 
     `history` ends with the challenge, exact or forfeit, and `claim` is the move that it tested.
     A forfeit tests nothing and lifts no cup: its `claim` is None and its `cups` are empty.
-    `dice` counts each seat's dice during the round.
+    `dice` and `lives` are each seat's during the round.
     """
 
     rules: Rules
@@ -24,6 +24,7 @@ class Showdown:
     special: bool
     history: tuple[Action, ...]
     claim: Action | None
+    lives: tuple[int, ...] = ()
 
     @property
     def call(self) -> Action:
@@ -32,7 +33,8 @@ class Showdown:
 
     @property
     def wild(self) -> bool:
-        return self.rules.wild(self.special)
+        """Whether ones were wild when the cups were lifted."""
+        return ones_are_wild(self.rules, self.special, self.history)
 
     def shown(self, seat: int) -> Dice:
         """All the dice that a seat showed, pushed ones first."""
@@ -67,6 +69,21 @@ class Showdown:
     @property
     def dice_after(self) -> tuple[int, ...]:
         """Each seat's dice once the round is paid for."""
+        if not self.lives:
+            return self.remaining_after
+        return tuple(n if left else 0 for n, left in zip(self.dice, self.lives_after, strict=True))
+
+    @property
+    def lives_after(self) -> tuple[int, ...]:
+        return self.remaining_after if self.lives else ()
+
+    @property
+    def remaining(self) -> tuple[int, ...]:
+        """What each seat had to lose: its lives or, in a game without them, its dice."""
+        return self.lives or self.dice
+
+    @property
+    def remaining_after(self) -> tuple[int, ...]:
         loser, caller, cost = self.loser, self.call.seat, 1
         if loser is None:
             if self.rules.exact == "spot-on":
@@ -89,8 +106,9 @@ class Showdown:
         return caller if loser is None else loser
 
     def _changed(self, seat: int, change: int) -> tuple[int, ...]:
-        count = min(max(self.dice[seat] + change, 0), self.starting_dice)
-        return (*self.dice[:seat], count, *self.dice[seat + 1 :])
+        before = self.remaining
+        count = min(max(before[seat] + change, 0), self.rules.lives or self.starting_dice)
+        return (*before[:seat], count, *before[seat + 1 :])
 
     def _each_loses_one(self, but: int) -> tuple[int, ...]:
-        return tuple(n if seat == but else max(n - 1, 0) for seat, n in enumerate(self.dice))
+        return tuple(n if seat == but else max(n - 1, 0) for seat, n in enumerate(self.remaining))

@@ -6,18 +6,19 @@ from operator import attrgetter, index
 from typing import TypeVar
 
 from dicewise._support.errors import InputError
-from dicewise._support.text import plural
+from dicewise._support.text import plural, quoted
 from dicewise.michigan._faces import FACES, USUAL_DICE, Dice, Start, dice_by_seat
 from dicewise.michigan._house_rules import AnyRules, load_rules
 from dicewise.michigan._moves import Action, Bid, Challenge, Exact, Forfeit, Move, Pass
 from dicewise.michigan._refusals import check_move
+from dicewise.michigan._rules import Rules
 from dicewise.michigan._showdown import Showdown
 from dicewise.michigan._table import Table
 from dicewise.michigan._view import View
 
 _T = TypeVar("_T")
 
-_public_fields = attrgetter(*(field.name for field in fields(Table)))
+_public_fields = attrgetter(*(field.name for field in fields(Table) if not field.kw_only))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +36,12 @@ class State(Table):
         rules: AnyRules = "michigan",
         first: int = 0,
         most: int | None = None,
+        lives: Sequence[int] | None = None,
     ) -> "State":
         """A game that is ready for its first `deal`.
 
         An exact wins back dice up to `most`: by default, the most that anyone starts with.
+        `lives` has each seat's, if some are already lost.
         """
         start = dice_by_seat(players, dice)
         most = max(start) if most is None else dice_by_seat(players, most)[0]
@@ -46,8 +49,10 @@ class State(Table):
             raise InputError(f"Nobody has more than {most} dice here, so not {max(start)}.")
         if not 0 <= first < players:
             raise InputError(f"The first player is a seat from 0 to {players - 1}, not {first}.")
+        rules = load_rules(rules)
         return cls(
-            rules=load_rules(rules),
+            rules=rules,
+            lives=lives_by_seat(players, rules, lives),
             starting_dice=most,
             dice=start,
             pushed=((),) * players,
@@ -66,7 +71,8 @@ class State(Table):
         """What the player in `seat` sees."""
         if not 0 <= seat < self.players:
             raise InputError(f"The seats run from 0 to {self.players - 1}, not {seat}.")
-        return View(*_public_fields(self), seat=seat, cup=self.cups[seat])  # type: ignore[misc]
+        own = {"lives": self.lives, "seat": seat, "cup": self.cups[seat]}
+        return View(*_public_fields(self), **own)  # type: ignore[arg-type]
 
     def deal(self, cups: Sequence[Iterable[int]]) -> "State":
         """Start a round with these faces under the cups."""
@@ -77,7 +83,7 @@ class State(Table):
         if len(cups) != self.players:
             raise InputError(f"A deal has one cup a seat: {self.players}, not {len(cups)}.")
         one_die = {seat for seat, count in enumerate(self.dice) if count == 1}
-        is_due = bool(one_die - self.had_one_die) and len(self.seats_in) > 2
+        is_due = bool(one_die - self.had_one_die) and len(self.seats_in) > 2 and not self.lives
         has_kind = {"plain": False, "special": True, "palifico": bool(self.showdowns)}
         return replace(
             self,
@@ -90,11 +96,17 @@ class State(Table):
         )
 
     def play(self, move: Move, reroll: Iterable[int] = ()) -> "State":
-        """The state after the player on turn moves. A push needs `reroll`: their new cup."""
+        """The state after a move. A push needs `reroll`: the pusher's new cup.
+
+        The move is that of the player on turn, unless it is an `Exact` that names another seat.
+        """
         seat = self.turn
         if seat is None or not isinstance(move, Forfeit):
             check_move(self, () if seat is None else self.cups[seat], move)
         assert seat is not None
+        if isinstance(move, Exact):
+            seat, move = (seat, Exact()) if move.seat in (None, seat) else (move.seat, move)
+            assert seat is not None
         history = (*self.history, Action(seat, move))
         if isinstance(move, Bid) and move.push:
             return self._push(seat, move.push, reroll, history)
@@ -137,6 +149,7 @@ class State(Table):
             self.special,
             history,
             claim,
+            self.lives,
         )
 
     def _settle(self, showdown: Showdown) -> "State":
@@ -147,6 +160,7 @@ class State(Table):
         return replace(
             self,
             dice=dice,
+            lives=showdown.lives_after,
             opener=next(seat for seat in heirs if dice[seat]),
             turn=None,
             special=False,
@@ -157,6 +171,24 @@ class State(Table):
             cups=((),) * self.players,
             pushed=((),) * self.players,
         )
+
+
+def lives_by_seat(players: int, rules: Rules, lives: Sequence[int] | None) -> tuple[int, ...]:
+    """By default, all that the rules give. Raises `InputError` unless the rules allow these."""
+    if lives is None or not (rules.lives or len(lives)):
+        return (rules.lives,) * players if rules.lives else ()
+    if not rules.lives:
+        raise InputError(f"{rules.name} has no lives: its players lose dice.")
+    if len(lives) != players:
+        raise InputError(f"Give the lives of each of the {players} players, not of {len(lives)}.")
+    for count in lives:
+        if count not in range(1, rules.lives + 1):
+            most = plural(rules.lives, *rules.stake)
+            raise InputError(
+                f"{rules.name} starts with {most}, so a player who is in cannot have "
+                f"{quoted(count)}."
+            )
+    return tuple(map(int, lives))
 
 
 def _put(values: tuple[_T, ...], seat: int, value: _T) -> tuple[_T, ...]:

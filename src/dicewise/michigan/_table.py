@@ -1,11 +1,20 @@
 """What everyone at the table knows, and so which moves are open. Each rule is written here."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from dicewise.michigan._faces import Dice
-from dicewise.michigan._moves import Action, Bid, Challenge, Exact, Move, Pass, all_bids
+from dicewise.michigan._faces import FACES, Dice
+from dicewise.michigan._moves import (
+    Action,
+    Bid,
+    Challenge,
+    Exact,
+    Move,
+    Pass,
+    all_bids,
+    ones_are_wild,
+)
 from dicewise.michigan._rules import OnesRank, Rules
 from dicewise.michigan._showdown import Showdown
 
@@ -60,6 +69,8 @@ class Table:
     had_one_die: frozenset[int]
     """Seats that have started a round with one die."""
     showdowns: tuple[Showdown, ...]
+    lives: tuple[int, ...] = field(default=(), kw_only=True)
+    """Each seat's lives, if the rules have them. A player with none has no dice."""
 
     @property
     def players(self) -> int:
@@ -68,6 +79,11 @@ class Table:
     @property
     def dice_in_play(self) -> int:
         return sum(self.dice)
+
+    @property
+    def remaining(self) -> tuple[int, ...]:
+        """What each seat has left to lose: its lives or, in a game without them, its dice."""
+        return self.lives or self.dice
 
     @property
     def seats_in(self) -> tuple[int, ...]:
@@ -81,8 +97,8 @@ class Table:
 
     @property
     def wild(self) -> bool:
-        """Whether ones are wild this round."""
-        return self.rules.wild(self.special)
+        """Whether ones are wild now. Under some rules, a bid on ones ends that for the round."""
+        return ones_are_wild(self.rules, self.special, self.history)
 
     @property
     def order(self) -> OnesRank:
@@ -133,6 +149,30 @@ class Table:
             return len(self.seats_in) > 2 and not is_palifico
         return self.rules.exact != "never"
 
+    def may_call_exact(self, seat: int) -> bool:
+        """Whether a seat could make the exact call, if it were on turn."""
+        has_one = self.has_exact and self.dice[seat] > 0 and seat not in self.exact_used
+        return has_one and self.bidder not in (None, seat)
+
+    def exact_pays(self, seat: int) -> bool:
+        """Whether a right exact call would win the seat anything, or cost the others."""
+        most = self.rules.lives or self.starting_dice
+        return self.rules.exact == "spot-on" or self.remaining[seat] < most
+
+    @property
+    def interrupters(self) -> tuple[int, ...]:
+        """The seats that may make the exact call out of turn, in the order that they are asked."""
+        if self.turn is None or not self.rules.out_of_turn:
+            return ()
+        others = *range(self.turn + 1, self.players), *range(self.turn)
+        return tuple(filter(self.may_call_exact, others))
+
+    def least_opening(self, face: int) -> int:
+        """The lowest count of a face with which a round may open."""
+        if self.rules.least_opening == "any":
+            return 1
+        return min(len(self.seats_in) + (face != 1), self.dice_in_play)
+
     @property
     def legal(self) -> Legal | None:
         """What the player on turn may do, or None if nobody is on turn."""
@@ -142,15 +182,16 @@ class Table:
         bids = all_bids(self.dice_in_play, order)
         if standing := self.bid:
             bids = bids[bisect_right(bids, standing.rank(order), key=lambda b: b.rank(order)) :]
-        elif not (rules.open_on_ones or self.special):
-            bids = tuple(bid for bid in bids if bid.face != 1)
+        else:
+            faces = FACES if rules.open_on_ones or self.special else FACES[1:]
+            least = {face: self.least_opening(face) for face in faces}
+            bids = tuple(bid for bid in bids if bid.face in least and bid.count >= least[bid.face])
         if face := self.fixed_face:
             bids = tuple(bid for bid in bids if bid.face == face)
-        may_call = self.has_exact and seat not in self.exact_used
         return Legal(
             bids=bids,
             can_push=rules.push and bool(bids) and self.hidden(seat) > 1,
             can_pass=rules.passing != "never" and self.dice[seat] > 1 and seat not in self.passed,
-            can_exact=may_call and self.bidder not in (None, seat),
+            can_exact=self.may_call_exact(seat),
             challenge=tuple(action.seat for action in self.challengeable),
         )

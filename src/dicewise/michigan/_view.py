@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dicewise._support.errors import IllegalMoveError
 from dicewise.michigan._faces import Dice
-from dicewise.michigan._moves import Bid, Move, Pass, all_pushes
+from dicewise.michigan._moves import Bid, Exact, Move, Pass, all_pushes
 from dicewise.michigan._odds import Odds, bid_odds
 from dicewise.michigan._refusals import check_move
 from dicewise.michigan._table import Legal, Table
@@ -38,6 +38,11 @@ class View(Table):
         """What this player may do, or None off turn."""
         return super(View, self).legal if self.turn == self.seat else None
 
+    @property
+    def may_interrupt(self) -> bool:
+        """Whether this player, who is not on turn, may make the exact call now."""
+        return self.seat in self.interrupters
+
     def legal_moves(self) -> list[Move]:
         """Every move open to this player, with each different push of each bid. Empty off turn."""
         legal = self.legal
@@ -55,7 +60,10 @@ class View(Table):
 
     def check(self, move: object) -> None:
         """Raise `IllegalMoveError`, naming the rule, unless this player may make this move."""
-        if self.turn not in (None, self.seat):
+        mover = move.seat if isinstance(move, Exact) and move.seat is not None else self.turn
+        if mover not in (None, self.seat) and self.turn == self.seat:
+            raise IllegalMoveError("You may not make the exact call for another player.")
+        if mover not in (None, self.seat):
             raise IllegalMoveError("It is not your turn.")
         check_move(self, self.cup, move)
 

@@ -13,6 +13,7 @@ from dicewise.michigan import (
     MAX_DICE,
     MAX_PLAYERS,
     RULE_SETS,
+    Action,
     Bid,
     Dice,
     Rules,
@@ -20,6 +21,7 @@ from dicewise.michigan import (
     count_matching,
     faces_phrase,
     load_rules,
+    ones_are_wild,
     parse_bid,
     parse_faces,
     why_not_push,
@@ -45,6 +47,9 @@ def command(
     special: Annotated[
         bool, typer.Option("--special", "--palifico", help="A round in which ones are not wild.")
     ] = False,
+    ones_bid: Annotated[
+        bool, typer.Option("--ones-bid", help="Someone has bid on ones in this round.")
+    ] = False,
     game: Annotated[
         str,
         typer.Option("--rules", metavar="NAME", help=f"{', '.join(RULE_SETS)} or a rules file."),
@@ -62,8 +67,8 @@ def command(
         if reason := why_not_push(rules, own, bid.push):
             raise InputError(reason)
         seen, unseen = shown + bid.push, unseen + len(own) - len(bid.push)
-    odds = bid_odds(bid, seen, unseen, wild=rules.wild(special))
-    matching = count_matching(seen, bid.face, rules.wild(special))
+    wild = ones_are_wild(rules, special, [Action(0, Bid(1, 1))] * ones_bid)
+    odds, matching = bid_odds(bid, seen, unseen, wild=wild), count_matching(seen, bid.face, wild)
     if json:
         print_json(
             {

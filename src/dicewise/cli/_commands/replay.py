@@ -51,7 +51,8 @@ def _ending(record: games.Record) -> dict[str, Any]:
     state = record.replay()
     if isinstance(state, michigan.State):
         legal = state.legal.to_json() if state.legal else None
-        return {"dice": state.dice, "turn": state.turn, "winner": state.winner, "legal": legal}
+        left = {"dice": state.dice} | ({"lives": state.lives} if state.lives else {})
+        return left | {"turn": state.turn, "winner": state.winner, "legal": legal}
     going = state.winner is None
     return {
         "scores": state.scores,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from dicewise._support.text import printable, shorten
+from dicewise._support.text import plural, printable, shorten
 from dicewise.cli._terminal.screen import Screen
 from dicewise.michigan import (
     Action,
@@ -65,7 +65,10 @@ class Board:
             cup = _dice(view.cup, style="bold cyan") if seat == view.seat else _cup(view, seat)
             notes = ["passed"] * (seat in view.passed) + ["exact spent"] * (seat in view.exact_used)
             note = Text(f"  ({', '.join(notes)})" if notes else "", style="dim")
-            self._row(seat, cup, _dice(view.pushed[seat], style="bold"), note)
+            self._row(seat, cup, _dice(view.pushed[seat], style="bold"), note, view.lives)
+        if view.rules.wild(view.special) and not view.wild:
+            ones = view.rules.words.ones.capitalize()
+            self.screen.line(f"{ones} have been bid, so they are not wild.", style="magenta")
         if view.history:
             moves = ", ".join(
                 f"{self._said(a.move)} ({self.narrator.name(a.seat)})" for a in view.history
@@ -78,13 +81,12 @@ class Board:
             self.screen.line()
             for seat in (seat for seat, count in enumerate(showdown.dice) if count):
                 counts = _counts(showdown, claim, seat)
-                self._row(
-                    seat, *(_marked(d[seat], counts) for d in (showdown.cups, showdown.pushed))
-                )
+                cup, pushed = (_marked(d[seat], counts) for d in (showdown.cups, showdown.pushed))
+                self._row(seat, cup, pushed)
             self.screen.line("  * counts", style="dim")
             self.screen.line(self.narrator.finding(showdown))
         you = self.narrator.you
-        lost = you is not None and showdown.dice_after[you] < showdown.dice[you]
+        lost = you is not None and showdown.remaining_after[you] < showdown.remaining[you]
         self.screen.line(self.narrator.outcome(showdown), style="bold red" if lost else "bold")
 
     def retell(self, record: Record) -> None:
@@ -106,7 +108,7 @@ class Board:
         if state.turn is None:
             self.open_round(after)
             for seat in after.seats_in:
-                self._row(seat, _dice(after.cups[seat]), Text())
+                self._row(seat, _dice(after.cups[seat]), Text(), lives=after.lives)
         elif after.turn is None:
             self.move(after.showdowns[-1].call, state.history)
             self.showdown(after.showdowns[-1])
@@ -117,27 +119,39 @@ class Board:
                     state.turn, _dice(after.cups[state.turn]), _dice(after.pushed[state.turn])
                 )
 
-    def _row(self, seat: int, cup: Text, pushed: Text, note: Text | str = "") -> None:
+    def _row(
+        self, seat: int, cup: Text, pushed: Text, note: Text | str = "", lives: Sequence[int] = ()
+    ) -> None:
         name = self.narrator.name(seat)
         gap = " " * (self._width - cell_len(name) + 2)
-        self.screen.line(f"  {name}{gap}", cup, "   pushed " if pushed else "", pushed, note)
+        left = f"{plural(lives[seat], 'life', 'lives'):9}" if lives else ""
+        self.screen.line(f"  {name}{gap}{left}", cup, "   pushed " if pushed else "", pushed, note)
 
     def choices(self, view: View) -> list[str]:
         """Each can be typed as it stands, or has an example in quotes."""
         legal = view.legal
-        assert legal is not None
+        if legal is None:
+            word = view.rules.exact_word
+            return [f"call {word} out of turn", "press Enter to let it go"]
         choices = []
         if legal.bids:
             lowest = legal.bids[0]
             more = "more of that face" if view.fixed_face else "higher"
             bid = f"bid {self._said(lowest)} ({lowest.count} {lowest.face}) or {more}"
-            but = "" if any(b.face == 1 for b in legal.bids) else f" but {view.rules.words.ones}"
-            opening = f"open with any bid{but}, such as '2 4' for two fours"
-            choices.append(bid if view.bid else opening)
+            choices.append(bid if view.bid else self._opening(view, legal.bids))
         if legal.can_push:
             example = f"{legal.bids[0].count} {legal.bids[0].face} push {view.cup[0]}"
             choices.append(f"push dice with a bid, as in '{example}'")
         return choices + [self.narrator.choice(call, view.history) for call in legal.calls]
+
+    def _opening(self, view: View, bids: Sequence[Bid]) -> str:
+        example = Bid(max(view.least_opening(4), 2), 4)
+        such = f"such as '{example.count} 4' for {self._said(example)}"
+        ones = next((bid for bid in bids if bid.face == 1), None)
+        if view.rules.least_opening == "any":
+            return f"open with any bid{'' if ones else f' but {view.rules.words.ones}'}, {such}"
+        also = f", or with {self._said(ones)} or more" if ones else ""
+        return f"open with a count of {example.count} or more, {such}{also}"
 
     def _said(self, move: Move) -> str:
         return move.said(self.narrator.rules.words) if isinstance(move, Bid) else str(move)

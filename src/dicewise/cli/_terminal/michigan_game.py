@@ -2,14 +2,29 @@
 
 import textwrap
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
+from dicewise._support.errors import InputError
 from dicewise._support.tables import text_table
 from dicewise.agents import Seating, forfeiting, start_game
 from dicewise.cli._terminal.michigan_board import Board
-from dicewise.cli._terminal.screen import Screen
+from dicewise.cli._terminal.screen import Screen, word_in
 from dicewise.games import referee
-from dicewise.michigan import Game, Move, Record, Rules, SeededDice, View, explain, parse_move
+from dicewise.michigan import (
+    Exact,
+    Game,
+    Move,
+    Record,
+    Rules,
+    SeededDice,
+    View,
+    explain,
+    parse_move,
+)
+
+_T = TypeVar("_T")
 
 _WIDTH = 79
 
@@ -47,13 +62,30 @@ class _Person:
         self._board = board
 
     def act(self, view: View) -> Move:
-        board, screen = self._board, self._board.screen
-
         def read(typed: str) -> Move:
-            move = parse_move(typed, view, board.narrator.names)
+            move = parse_move(typed, view, self._board.narrator.names)
             view.check(move)
             return move
 
+        return self._ask(view, read)
+
+    def interrupt(self, view: View) -> bool:
+        """To be asked after every bid is tiresome, so only when a right call would help."""
+
+        def read(typed: str) -> bool:
+            answer = word_in(typed).removesuffix(" out of turn")
+            if answer in ("", "no", "n"):
+                return False
+            with suppress(InputError):
+                if answer in ("yes", "y") or parse_move(answer, view) == Exact():
+                    return True
+            word = view.rules.exact_word
+            raise InputError(f"It is not your turn. Type {word}, or press Enter to let it go.")
+
+        return view.exact_pays(view.seat) and self._ask(view, read)
+
+    def _ask(self, view: View, read: Callable[[str], _T]) -> _T:
+        board, screen = self._board, self._board.screen
         board.table(view)
         topics = {
             "help": lambda _: screen.paragraphs(_help(view.rules)),
@@ -61,7 +93,7 @@ class _Person:
             "hint": lambda move: _show_hint(board, view, move),
             "table": lambda _: board.table(view),
         }
-        return screen.ask(read, topics)
+        return screen.ask(read, topics, empty=view.turn != view.seat)
 
 
 def _help(rules: Rules) -> str:
@@ -87,12 +119,12 @@ def _help(rules: Rules) -> str:
     return (
         f"Type a move, in any letter case:\n{rows}\n"
         "Or: hint, hint 4 5 (judge that move), rules, table (show it again), help, quit.\n"
-        "A slip costs nothing."
+        "A typing mistake costs nothing."
     )
 
 
 def _rules_page(rules: Rules) -> str:
-    lines = ["Everyone rolls their dice under a cup. The last player with dice wins."]
+    lines = [f"Everyone rolls their dice under a cup. The last player with {rules.stake[1]} wins."]
     for title, text, bids in explain(rules):
         example = f" For example: {', then '.join(bid.said(rules.words) for bid in bids)}." * bool(
             bids

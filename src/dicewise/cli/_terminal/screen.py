@@ -70,10 +70,16 @@ class Screen:
         if self.is_live:
             time.sleep(seconds)
 
-    def ask(self, read: Callable[[str], _T], topics: Mapping[str, Callable[[str], None]]) -> _T:
+    def ask(
+        self,
+        read: Callable[[str], _T],
+        topics: Mapping[str, Callable[[str], None]],
+        *,
+        empty: bool = False,
+    ) -> _T:
         """Prompt until `read` accepts a line. A topic's name shows it, and costs nothing.
 
-        A topic is given the rest of its line.
+        A topic is given the rest of its line. With `empty`, a line with nothing on it is read too.
         """
         while True:
             typed = self.input("> ")
@@ -85,7 +91,7 @@ class Screen:
                     raise Quit
                 if word in topics:
                     topics[word](rest)
-                elif word:
+                elif word or empty:
                     return read(typed)
             except InputError as error:
                 self.line(str(error), style="yellow")

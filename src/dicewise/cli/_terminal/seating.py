@@ -80,7 +80,9 @@ def _summary(data: object) -> str:
     record = games.record_from_json(data)
     state = record.replay()
     counts, unit = (
-        (state.dice, "dice") if isinstance(state, michigan.State) else (state.scores, "points")
+        (state.remaining, state.rules.stake[1])
+        if isinstance(state, michigan.State)
+        else (state.scores, "points")
     )
     players = ", ".join(f"{name} {n}" for name, n in zip(record.players, counts, strict=True))
     return f"{record.rules.name}, with {unit} at {players}"

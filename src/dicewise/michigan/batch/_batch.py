@@ -62,7 +62,7 @@ class Batch:
             raise InputError(f"A batch holds 1 to {MAX_GAMES:,} games, not {games:,}.")
         self.seed = draw_seed() if seed is None else seed
         self.rules = load_rules(rules)
-        self.encoding = Encoding(players=players, dice=max(self.start))
+        self.encoding = Encoding(players=players, dice=max(self.start), lives=self.rules.lives)
         self.games = new_games(games, players, dice, self.rules, derive_seed(self.seed, "batch"))
         """The positions, with every cup in them. No player may be shown these."""
 
@@ -104,18 +104,43 @@ class Batch:
         )
         return turns
 
-    def step(self, moves: ArrayLike, pushes: ArrayLike | None = None) -> Turns:
+    def interrupters(self) -> NDArray[np.bool_]:
+        """[game, seat]: whether the seat may now make the exact call out of turn."""
+        may = np.empty((len(self), self.encoding.players), np.bool_)
+        _kernels.find_interrupters(self.games, may)
+        return may
+
+    def observe(self, seat: int) -> NDArray[np.int8]:
+        """What one seat sees of each game, whoever is on turn."""
+        if seat not in range(self.encoding.players):
+            raise InputError(f"The seats run from 0 to {self.encoding.players - 1}, not {seat}.")
+        turns = self._blank_turns()
+        turns.seat[:] = seat
+        _kernels.describe(
+            self.games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
+        )
+        return turns.observation
+
+    def step(
+        self, moves: ArrayLike, pushes: ArrayLike | None = None, *, seats: ArrayLike | None = None
+    ) -> Turns:
         """Make one move in every game. A push is ignored unless its move is a bid.
 
+        `seats` says who makes each: the seat on turn or, for `EXACT`, one of the `interrupters`.
         If any move is illegal, this raises `IllegalMoveError` and no game changes.
         """
         moves = self._numbers(moves, "moves")
         pushes = np.zeros_like(moves) if pushes is None else self._numbers(pushes, "pushes")
-        row = _kernels.first_illegal(self.games, moves, pushes)
+        movers = moves[:0] if seats is None else self._numbers(seats, "seats")
+        row = _kernels.first_illegal(self.games, movers, moves, pushes)
         if row < len(self):
+            who = f" by seat {movers[row]}" if len(movers) else ""
             raise IllegalMoveError(
-                f"In game {row}, the masks do not allow move {moves[row]} with push {pushes[row]}."
+                f"In game {row}, the masks do not allow move {moves[row]} "
+                f"with push {pushes[row]}{who}."
             )
+        if len(movers):
+            self.games["turn"] = movers  # A call out of turn is settled as on the caller's turn.
         turns = self._blank_turns()
         _kernels.step(
             self.games,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise._support.errors import IllegalMoveError, InputError
-from dicewise.michigan import Bid, Forfeit, Move, View
+from dicewise.michigan import MAX_LIVES, Bid, Forfeit, Move, View
 from dicewise.michigan._faces import dice_by_seat
 from dicewise.michigan.batch import _kernels
 from dicewise.michigan.batch._numbering import EXACT, FIRST_BID, FORFEIT, PASS, move_of, number_of
@@ -19,9 +19,13 @@ class Encoding:
 
     players: int = 2
     dice: int = 5
+    lives: int = 0
+    """The rules' `lives`. With any, an observation ends with each seat's."""
 
     def __post_init__(self) -> None:
         dice_by_seat(self.players, self.dice)
+        if self.lives not in range(MAX_LIVES + 1):
+            raise InputError(f"A game has 0 to {MAX_LIVES} lives, not {self.lives}.")
 
     @property
     def moves(self) -> int:
@@ -35,12 +39,12 @@ class Encoding:
 
     @property
     def observation_size(self) -> int:
-        return _kernels.FIRST_SEAT + self.players * _kernels.SEAT_FIELDS
+        return _kernels.FIRST_SEAT + self.players * (_kernels.SEAT_FIELDS + bool(self.lives))
 
     @property
     def observation_high(self) -> int:
         """No entry of an observation is above this, or below zero."""
-        return max(6, self.players * self.dice)
+        return max(6, self.players * self.dice, self.lives)
 
     def encode(self, view: View) -> tuple[NDArray[np.int8], NDArray[np.bool_], NDArray[np.bool_]]:
         """A view's observation, move mask and push mask. Off turn, the masks are all false."""
@@ -49,6 +53,8 @@ class Encoding:
                 f"This encoding is for {self.players} players with {self.dice} dice, "
                 f"not {view.players} with {view.starting_dice}."
             )
+        if view.rules.lives != self.lives:
+            raise InputError(f"This encoding is for lives={self.lives}, not {view.rules.lives}.")
         games = row_of(position_of(view))
         observation = np.empty((1, self.observation_size), np.int8)
         moves, pushes = np.zeros((1, self.moves), np.bool_), np.zeros((1, self.pushes), np.bool_)

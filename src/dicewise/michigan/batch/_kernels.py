@@ -38,6 +38,7 @@ from dicewise.michigan.batch.position import (
     has,
     logged,
     lowest_counts,
+    may_interrupt,
     push_number,
     showing,
     single,
@@ -82,7 +83,9 @@ def _push_limit(game: Position) -> int:
 
 
 @compiled
-def _is_legal(game: Position, move: int, push: int) -> bool:
+def _is_legal(game: Position, seat: int, move: int, push: int) -> bool:
+    if seat != game.turn:
+        return move == EXACT and 0 <= seat < game.players and may_interrupt(game, seat)
     if move >= FIRST_BID:
         count, face = (move - FIRST_BID) // 6 + 1, (move - FIRST_BID) % 6 + 1
         if not (count_of(lowest_counts(game), face) <= count <= game.dice_in_play):
@@ -123,6 +126,8 @@ def _observe(game: Position, me: int, out: Bytes) -> None:
         for face in range(1, 7):
             own[4 + face] = showing(pushed, face)
             own[10 + face] = showing(said, face)
+        if game.lives:
+            out[FIRST_SEAT + players * SEAT_FIELDS + offset] = game.lives_left[seat]
 
 
 @compiled
@@ -151,12 +156,24 @@ def describe(games: Games, seats: Bytes, observations: Bytes, moves: Flags, push
         _mask(games[row], moves, pushes, row)
 
 
+@kernel
+def find_interrupters(games: Games, may: Flags) -> None:
+    for row in range(len(games)):
+        for seat in range(games[row].players):
+            may[row, seat] = may_interrupt(games[row], seat)
+
+
 @parallel_kernel
-def first_illegal(games: Games, moves: Numbers, pushes: Numbers) -> int:
-    """The first game in which the move is not legal or, if there is none, the number of games."""
+def first_illegal(games: Games, movers: Numbers, moves: Numbers, pushes: Numbers) -> int:
+    """The first game in which the move is not legal or, if there is none, the number of games.
+
+    With no `movers`, each move is that of the seat on turn.
+    """
     first = len(games)
     for row in prange(len(games)):
-        first = min(first, len(games) if _is_legal(games[row], moves[row], pushes[row]) else row)
+        game = games[row]
+        seat = movers[row] if len(movers) else game.turn
+        first = min(first, len(games) if _is_legal(game, seat, moves[row], pushes[row]) else row)
     return first
 
 

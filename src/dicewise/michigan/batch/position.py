@@ -28,7 +28,9 @@ LOG = 32
 _PLACES: dict[str, dict[object, int]] = {
     o.field: {choice: n for n, choice in enumerate(o.choices)} for o in OPTIONS
 }
-BEFORE_DOUBLE, LOWEST = (_PLACES["ones_rank"][choice] for choice in ("before-double", "lowest"))
+BEFORE_DOUBLE, LOWEST, HIGHEST = (
+    _PLACES["ones_rank"][choice] for choice in ("before-double", "lowest", "highest")
+)
 PASS_AGAIN, NO_PASS = (_PLACES["passing"][choice] for choice in ("again", "never"))
 ONCE, CALZA, SPOT_ON, NO_EXACT = (
     _PLACES["exact"][choice] for choice in ("once", "calza", "spot-on", "never")
@@ -37,6 +39,7 @@ PLAIN, SPECIAL, PALIFICO = (
     _PLACES["last_die"][choice] for choice in ("plain", "special", "palifico")
 )
 DIFFERENCE, WINNER = _PLACES["penalty"]["difference"], _PLACES["opener"]["winner"]
+UNTIL_BID, ABOVE_PLAYERS = _PLACES["wild_ones"]["until-bid"], _PLACES["least_opening"]["players"]
 
 EACH_DIE = sum(1 << 8 * place for place in range(6))
 """A tally times this has, for each face, the dice of that face or lower."""
@@ -54,6 +57,8 @@ class Position:
     """For each seat, a tally of the highest count that it has bid on each face this round."""
     dice: list[int]
     hidden: list[int]
+    lives_left: list[int]
+    """All zero, unless the rules have `lives`."""
     log_seat: list[int]
     log_count: list[int]
     log_face: list[int]
@@ -76,6 +81,9 @@ class Position:
     last_die: int
     penalty: int
     opener: int
+    least_opening: int
+    lives: int
+    out_of_turn: int
     players_in: int
     dice_in_play: int
     turn: int
@@ -83,7 +91,7 @@ class Position:
     special: int
     wild: int
     order: int
-    """With `wild`, how this round treats ones."""
+    """With `wild`, how ones are treated now."""
     count: int
     face: int
     """With `count`, the standing bid. Both are zero before the first."""
@@ -98,7 +106,7 @@ POSITION = np.dtype(
         ("stream", np.uint64),
         *((name, np.int16) for name in ("moves", "passed", "exact_used", "had_one_die")),
         *((name, np.int8) for name in (*_BYTES.split(), *_PLACES)),
-        *((name, np.int8, MAX_PLAYERS) for name in ("dice", "hidden", "short")),
+        *((name, np.int8, MAX_PLAYERS) for name in ("dice", "hidden", "short", "lives_left")),
         *((name, np.int64, MAX_PLAYERS) for name in ("cups", "pushed", "said")),
         *((f"log_{name}", np.int8, LOG) for name in ("seat", "count", "face", "push")),
     ],
@@ -155,6 +163,7 @@ def position_of(view: View) -> Position:
         said=said,
         dice=list(view.dice),
         hidden=[view.hidden(seat) for seat in seats],
+        lives_left=list(view.lives) or [0] * view.players,
         log_seat=log_seat,
         log_count=log_count,
         log_face=log_face,
@@ -242,6 +251,11 @@ def all_dice(game: Position) -> int:
     return tally
 
 
+def remaining(game: Position, seat: int) -> int:
+    """What a seat has left to lose: its lives or, in a game without them, its dice."""
+    return game.lives_left[seat] if game.lives else game.dice[seat]
+
+
 def seat_after(game: Position, seat: int) -> int:
     """The next seat that still has dice."""
     while True:
@@ -262,6 +276,9 @@ def count_to_beat(game: Position, count: int, face: int, new_face: int) -> int:
 def lowest_counts(game: Position) -> int:
     """The lowest legal count of each face, for `count_of`. For none, more than the dice in play."""
     lowest = int(LOWEST_COUNTS[game.order & 3, game.count & 63, game.face & 7])  # Never negative.
+    if game.least_opening == ABOVE_PLAYERS and not game.count:
+        others = min(game.players_in + 1, game.dice_in_play)
+        lowest = others * (EACH_FACE - 1) + game.players_in
     if not game.special:
         return lowest | 127 * ((game.count | game.open_on_ones) == 0)
     if game.count and (game.last_die == PALIFICO or game.dice[game.turn] > 1):
@@ -275,13 +292,23 @@ def can_pass(game: Position) -> bool:
 
 
 def can_exact(game: Position) -> bool:
+    return may_call_exact(game, game.turn)
+
+
+def may_interrupt(game: Position, seat: int) -> bool:
+    is_waiting = (game.out_of_turn != 0) & (seat != game.turn) & (game.dice[seat] > 0)
+    return is_waiting & may_call_exact(game, seat)
+
+
+def may_call_exact(game: Position, seat: int) -> bool:
+    """Whether a seat could make the exact call, if it were on turn."""
     is_palifico = (game.special != 0) & (game.last_die == PALIFICO)
     has_one = (
-        (game.exact == ONCE) & (has(game.exact_used, game.turn) == 0)
+        (game.exact == ONCE) & (has(game.exact_used, seat) == 0)
         | (game.exact == CALZA) & (game.players_in > 2) & (is_palifico == 0)
         | (game.exact == SPOT_ON)
     )
-    return has_one & (game.count > 0) & (game.bidder != game.turn)
+    return has_one & (game.count > 0) & (game.bidder != seat)
 
 
 def logged(game: Position, back: int) -> int:
@@ -309,6 +336,7 @@ def make_bid(game: Position, count: int, face: int, push: int) -> None:
     seat = game.turn
     game.count, game.face, game.bidder = count, face, seat
     game.said[seat] += (count - showing(game.said[seat], face)) * single(face)
+    game.wild &= (face != 1) | (game.wild_ones != UNTIL_BID)
     if push:
         game.pushed[seat] += push
         game.hidden[seat] -= size(push)
@@ -346,25 +374,31 @@ def settle_challenge(game: Position, back: int, spare: int) -> None:
 
 
 def settle_exact(game: Position, right: bool) -> None:
+    """End the round. For a call out of turn, first give the turn to the caller."""
     caller = game.turn
     game.exact_used |= (game.exact == ONCE) << caller
     if not right:
         lose_die(game, caller)
     elif game.exact == SPOT_ON:
         take_one_each(game, caller)
+    elif game.lives:
+        game.lives_left[caller] = min(game.lives_left[caller] + 1, game.lives)
     elif game.dice[caller] < game.starting_dice:
         game.dice[caller] += 1
         game.dice_in_play += 1
 
 
 def lose_die(game: Position, loser: int) -> None:
-    """End the round at the cost of one die."""
+    """End the round at the cost of one die, or one life."""
     take_dice(game, loser, 1)
     give_turn(game, loser)
 
 
 def take_dice(game: Position, seat: int, count: int) -> None:
-    """From a seat that is still in."""
+    """From a seat that is still in. With lives, take those, and its dice with the last."""
+    if game.lives:
+        game.lives_left[seat] = max(game.lives_left[seat] - count, 0)
+        count = 0 if game.lives_left[seat] else game.dice[seat]
     count = min(count, game.dice[seat])
     game.dice[seat] -= count
     game.dice_in_play -= count
@@ -392,6 +426,7 @@ def seat_players(game: Position) -> None:
     for seat in range(game.players):
         game.dice[seat] = game.starting_dice - game.short[seat]
         game.dice_in_play += game.dice[seat]
+        game.lives_left[seat] = game.lives
         game.had_one_die |= ((game.dice[seat] == 1) & (game.last_die == PALIFICO)) << seat
 
 
@@ -402,9 +437,9 @@ def clear_table(game: Position) -> None:
         game.pushed[seat] = game.said[seat] = 0
         game.hidden[seat] = game.dice[seat]
         one_die |= (game.dice[seat] == 1) << seat
-    newly_short = (one_die & ~game.had_one_die) != 0
+    newly_short = ((one_die & ~game.had_one_die) != 0) & (game.lives == 0)
     game.special = (game.last_die != PLAIN) & newly_short & (game.players_in > 2)
-    game.wild = game.wild_ones & (game.special == 0)
+    game.wild = (game.wild_ones != 0) & (game.special == 0)
     game.order = LOWEST if game.special and game.last_die == PALIFICO else game.ones_rank
     game.had_one_die |= one_die
     game.moves = game.passed = game.count = game.face = 0
@@ -415,6 +450,6 @@ RULES = (
     single, showing, size, has, count_of, matching, all_alike, all_dice, seat_after, count_to_beat,
     lowest_counts, can_pass, can_exact, logged, can_challenge, surplus, make_bid, make_pass,
     end_turn, settle_challenge, settle_exact, lose_die, take_dice, take_one_each, give_turn,
-    seat_players, clear_table, push_number,
+    seat_players, clear_table, push_number, may_interrupt, may_call_exact, remaining,
 )  # fmt: skip
 """The functions that compiled code may call."""

@@ -48,7 +48,7 @@ class _LoadedDice:
         deal = self.deals[min(round, len(self.deals) - 1)]
         if seat == 0:
             return deal.reroll if throw else (*deal.cup, *deal.cup)[:count]
-        lacking = deal.total - count_matching(deal.cup, deal.face, self.rules.wild_ones)
+        lacking = deal.total - count_matching(deal.cup, deal.face, self.rules.wild(False))
         share = len(range(seat - 1, lacking, self.tutors))
         others = cycle(face for face in FACES if face not in (1, deal.face))
         return tuple(islice([*[deal.face] * share, *islice(others, seat, seat + count)], count))
