@@ -108,6 +108,21 @@ def test_other_settings_are_refused_by_name_and_nothing_is_lost(run, tmp_path, c
     assert (tmp_path / "run").read_bytes() == before
 
 
+def test_a_run_of_format_1_goes_on_resetting_an_agent_that_does_not_say_whether_it_learns(write):
+    class Counter(OddsAgent):
+        games = 0
+
+        def new_game(self, seed):
+            self.games += 1
+
+    run = partial(match, [Counter, "random"], games=45, dice=1, seed=1)
+    interrupted(partial(run, save="run"), 20)
+    Path("run").write_text(Path("run").read_text().replace('"format": 2', '"format": 1'))
+    old, new = run(save="run"), run()
+    assert (old.agents[0].learns, new.agents[0].learns) == (False, True)
+    assert "reset Counter every few games" in old.notes[0]
+
+
 def test_a_run_without_results_binds_nobody_to_its_settings(run):
     interrupted(run, 0, save="run")
     assert run(save="run", games=3).games == run(save="run", games=3).games == 3

@@ -162,7 +162,7 @@ class _Event:
             files.notice(opened)
             seed = journal.seed(None if self.seed is None else int(self.seed))
             records = self.record is not None
-            schedule = Schedule(adapter, entrants, seats, games, seed, records, journal.format)
+            schedule = Schedule(adapter, entrants, seats, games, seed, records, journal.method)
             run = Runner(schedule, files, sprt, self.progress)
             run.resume(journal, self.move_seconds)
             if not (run.finished or run.change):

@@ -24,13 +24,10 @@ from dicewise._support.in_place import lock, open_to_change, write_from
 from dicewise._support.seeds import draw_seed
 from dicewise._support.text import listing, quoted, shorten
 from dicewise.arena._adapter import Conduct
-from dicewise.arena._editions import RELEASED
-from dicewise.arena._michigan import upgraded_fingerprint
+from dicewise.arena._migrations import FORMAT, migrated
 from dicewise.arena._recorder import Recorder
+from dicewise.arena._schedule import Method
 from dicewise.arena._tally import Summary
-
-FORMAT = 2
-"""Format 1 gives each table deals of its own, and has its seed among the settings."""
 
 _KIND = "dicewise run"
 _LONGEST_LINE = 10 * MEGABYTE
@@ -53,6 +50,7 @@ class Journal:
         self._has_results = False
         self._drawn: dict[str, int] = {}
         self._seed_is_lost = False
+        self.method = Method()
         self.changed_work: str | None = None
         """How a user's file or agent differs from the saved run's, if one does."""
         self.changed_built_in: str | None = None
@@ -66,9 +64,11 @@ class Journal:
                 if not lock(self._file, wait=False):
                     raise InputError(f"Another run is using {self.path}.")
                 if line := self._file.readline(_LONGEST_LINE):
-                    self._saved, self._start = self._read_settings(line), len(line)
+                    self._saved, method = migrated(self._read_settings(line))
+                    self._start = len(line)
                     self._take_out_seed(self._file)
                     self._has_results = self._file.seek(0, os.SEEK_END) > len(line)
+                    self.method = method if self._has_results else self.method
                 self._stack = stack.pop_all()
         return self
 
@@ -76,10 +76,6 @@ class Journal:
         with self._stack:
             if self._drawn and self._saved:
                 self._append(self._drawn)
-
-    @property
-    def format(self) -> int:
-        return int(self._saved["format"]) if self._has_results else FORMAT
 
     @property
     def games_before_seed(self) -> int:
@@ -101,7 +97,7 @@ class Journal:
         """The blocks saved so far under these settings. Take them all before the first `add`."""
         settings = json.loads(json.dumps(settings))
         if self._has_results:
-            free = ["files", "code", "built-in", *["memory-limit"] * (self.format == 1)]
+            free = ("files", "code", "built-in")
             self._compare(self._saved, {k: v for k, v in settings.items() if k not in free})
             self._compare_players(settings)
             yield from self._read_blocks()
@@ -171,9 +167,6 @@ class Journal:
                 f"{self.path} is not a run as dicewise saved it, so it is left alone. "
                 "Name another file."
             )
-        match settings:
-            case {"code": [["the game", str(rules)] as game, *_]}:
-                game[1] = upgraded_fingerprint(rules)
         return settings
 
     def _compare(self, saved: dict[str, Any], wanted: dict[str, Any]) -> None:
@@ -191,7 +184,7 @@ class Journal:
                     raise self.refusal("the game has changed since")
                 self.changed_work = f"{what} has changed since"
         version = shorten(str(self._saved.get("dicewise")))
-        then = self._saved.get("built-in", RELEASED.get(version))
+        then = self._saved["built-in"]
         then = then if isinstance(then, dict) else {}
         names = [n.partition(":")[0] for n, now in wanted["built-in"].items() if then.get(n) != now]
         if names := list(dict.fromkeys(names)):

@@ -134,18 +134,6 @@ class Michigan:
         return Played(game.winner, conduct, line.encode())
 
 
-def upgraded_fingerprint(text: str) -> str:
-    """A saved run of format 1 knows its rules by two flags."""
-    flags = re.fullmatch(r"Rules\(name=.*, pass_again=(\w+), special_rounds=(\w+)\)", text)
-    if not flags:
-        return text
-    again, special = (flag == "True" for flag in flags.groups())
-    rules = Rules(
-        "saved", passing="again" if again else "once", last_die="special" if special else "plain"
-    )
-    return json.dumps(rules.options)
-
-
 def _note(conduct: Conduct, view: View, move: Move, showdown: Showdown | None) -> None:
     """Count a move."""
     counts = conduct.counts

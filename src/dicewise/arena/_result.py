@@ -196,13 +196,16 @@ def _notes(schedule: Schedule, run: Runner, games_before_seed: int) -> Iterator[
         yield f"{state}, and {run.change}. The figures are for the players as they were."
     found = [schedule.entrants[number].label for number in sorted(run.found_learning)]
     if found:
-        then = (
-            "This run was begun by a dicewise that reset it every few games, and went on so. "
-            "Start afresh to measure its learning."
-            if schedule.format == 1
-            else "If that never changes its play, `learns = False` lets its games run in any order."
+        yield (
+            f"The state of {listing(found, 'and')} changes from game to game. If that never "
+            "changes its play, `learns = False` lets its games run in any order."
         )
-        yield f"The state of {listing(found, 'and')} changes from game to game. {then}"
+    silent = [entrant.label for entrant in schedule.entrants if entrant.learns is None]
+    if silent and not schedule.method.finds_learners:
+        yield (
+            f"This run was begun by a dicewise that reset {listing(silent, 'and')} every few "
+            "games, and went on so. Start afresh to measure any learning."
+        )
     if learners := [e.label for n, e in enumerate(schedule.entrants) if _learned(schedule, run, n)]:
         verb, whose = ("learn", "their") if len(learners) > 1 else ("learns", "its")
         yield (
@@ -220,6 +223,4 @@ def _notes(schedule: Schedule, run: Runner, games_before_seed: int) -> Iterator[
 
 
 def _learned(schedule: Schedule, run: Runner, number: int) -> bool:
-    return bool(schedule.entrants[number].learns) or (
-        number in run.found_learning and schedule.format > 1
-    )
+    return bool(schedule.entrants[number].learns) or number in run.found_learning

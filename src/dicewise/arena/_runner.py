@@ -62,7 +62,7 @@ class Runner:
             opened |= saved.opened
         if self.tally.games:
             self.changed_work = journal.changed_work or self._files.changed_since(
-                opened, journal.format > 1
+                opened, self._schedule.method.lists_files
             )
             self.change = self.changed_work or journal.changed_built_in
         if self.finished and not self.changed_work:
@@ -90,7 +90,7 @@ class Runner:
                 self._report()
                 if self.finished:
                     break
-                if schedule.format > 1 and (news := list(self.found_learning)[learners:]):
+                if news := list(self.found_learning)[learners:]:
                     names = printable(listing((schedule.entrants[n].label for n in news), "and"))
                     _log.warning("%s may learn, so its games run in order, on this machine.", names)
                     return True
@@ -103,7 +103,7 @@ class Runner:
             for number, first in self.found_learning.items()
             if number in block.table
         }
-        return said if self._schedule.format == 1 else said | found
+        return said | found
 
     def _sum_up(self, block: Block, rotations: list[Games]) -> Summary:
         for games in rotations:
@@ -123,7 +123,8 @@ class Runner:
 
     def _take_in(self, block: Block, summary: Summary) -> None:
         self.tally.add_conduct(block.table, summary.conduct)
-        self.found_learning |= dict.fromkeys(summary.learners, block)
+        if self._schedule.method.finds_learners:
+            self.found_learning |= dict.fromkeys(summary.learners, block)
 
     def _count(self, block: Block, winners: list[int]) -> None:
         self.tally.add_deal(block.table, winners)

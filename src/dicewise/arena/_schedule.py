@@ -39,9 +39,21 @@ class Job:
     learners: Mapping[int, int]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Method:
+    """How a run is played. A saved run keeps the method that it began with, to the end."""
+
+    same_deals: bool = True
+    """Every table has the same deals, and the seats of a last deal that is cut short are drawn."""
+    finds_learners: bool = True
+    """An agent that does not say whether it learns is watched, rather than taken not to."""
+    lists_files: bool = True
+    """The run has listed every file that its agents opened."""
+
+
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """`games` are played at each table. A saved run is dealt as its `format` was."""
+    """`games` are played at each table."""
 
     adapter: GameAdapter
     entrants: tuple[Entrant, ...]
@@ -49,7 +61,7 @@ class Schedule:
     games: int
     seed: int
     keeps_records: bool
-    format: int
+    method: Method
 
     @property
     def tables(self) -> int:
@@ -76,7 +88,7 @@ class Schedule:
 
         In a tournament a seat's whims are the same too, so that equal entrants play equal games.
         """
-        is_shared = self.format > 1 and self.tables > 1
+        is_shared = self.method.same_deals and self.tables > 1
         seed = derive_seed(self.seed, "table", *(range(self.seats) if is_shared else table))
         return Deal(
             seed, number, derive_seed(seed, "players", number, 0 if is_shared else rotation)
@@ -89,7 +101,7 @@ class Schedule:
         deal also draws its own order round the table. A last deal that is cut short starts from a
         rotation that is drawn, and that moves on from table to table.
         """
-        if self.format > 1 and deal.number == self.games // self.seats:
+        if self.method.same_deals and deal.number == self.games // self.seats:
             rotation += derive_seed(deal.seed, "last deal") + sum(table)
         others = range(1, self.seats)
         ring = [0, *sorted(others, key=lambda p: derive_seed(deal.seed, "ring", deal.number, p))]
