@@ -65,6 +65,17 @@ def test_an_attribute_that_the_link_lacks_is_named_with_the_nearest(agent, caplo
     assert all(words in typo for words in ("rule typo tests ^lastbid", "is ^last-bid."))
 
 
+def test_a_value_that_the_link_never_has_is_named_with_those_that_it_has(agent, caplog):
+    agent(
+        "sp {flag (state <s> ^in.affordances.action.available yes) --> (<s> ^available yes)}\n"
+        "sp {list (state <s> ^in.players.mystatus {<m> << won over >>}) --> (<s> ^a 1)}\n"
+        "sp {fine (state <s> ^available yes ^in.state.special <> true) --> (<s> ^a 2)}"
+    )
+    flag, listed = sorted(caplog.messages)
+    assert all(words in flag for words in ("rule flag tests ^available yes", "true and false"))
+    assert all(words in listed for words in ("^mystatus over", "play, won or lost"))
+
+
 def test_the_shipped_agents_test_only_what_the_link_has(start, caplog):
     assert start()._call("misspelt") == start(FIRST)._call("misspelt") == []
 

@@ -44,6 +44,19 @@ SHAPE: dict[str, dict[str, str]] = {
 }
 """Each part of the link, its attributes, and the part that each leads to."""
 
+FLAG = ("true", "false")
+WORDS: dict[tuple[str, str], tuple[str, ...]] = {
+    **{("state", name): FLAG for name in ("special", "wild", "inprogress")},
+    **{("an action", name): FLAG for name in ("available", "with-push")},
+    ("a player", "exists"): FLAG,
+    ("players", "mystatus"): ("play", "won", "lost"),
+    ("an action", "name"): ("bid", "push", "challenge", "exact", "pass", "accept"),
+    ("a move", "action"): ("bid", "push", "pass"),
+    ("a round", "action"): ("challenge", "exact", "illegal"),
+    ("a round", "result"): ("success", "failure"),
+}
+"""The attributes whose value is one of a few words, by their part of the link."""
+
 _NO_MOVES = Legal(bids=(), can_push=False, can_pass=False, can_exact=False, challenge=())
 
 

@@ -20,6 +20,10 @@ class Element(NamedTuple):
     def variables(self) -> list[str]:
         return [token for token in self.value if is_variable(token)]
 
+    @property
+    def constants(self) -> list[str]:
+        return [t for t in self.value if not is_variable(t) and re.search(r"\w", t)]
+
 
 class Rule(NamedTuple):
     name: str

@@ -1,8 +1,9 @@
-"""Finding attributes that an agent's rules test on the link, and that the link does not have."""
+"""Finding attributes and values that an agent's rules test on the link, and that it lacks."""
 
 from difflib import get_close_matches
 
-from dicewise.soar._link import SHAPE
+from dicewise._support.text import listing
+from dicewise.soar._link import FLAG, SHAPE, WORDS
 from dicewise.soar._rule_text import Element, elements, groups, is_variable, rules_in
 
 _MOST_NAMED = 10
@@ -29,14 +30,23 @@ def missing_from_the_link(printed: str) -> list[str]:
         if not found:
             break
         short_cuts |= found
-    missing: dict[tuple[str, str], str] = {}
+    put_on_the_link = {
+        (own.get(action.identifier), action.attribute)
+        for (_, _, actions), own in zip(rules, kinds, strict=True)
+        for action in actions
+    }
+    missing: dict[tuple[str, ...], str] = {}
     for (name, tests, _), own in zip(rules, kinds, strict=True):
         for test in tests:
             kind, attribute = own.get(test.identifier), test.attribute
             is_open = is_variable(attribute) or attribute in ("{", "<<", "<>")
             if kind and not is_open and attribute not in made and attribute not in SHAPE[kind]:
-                missing.setdefault((kind, attribute), name)
-    return [_sentence(*place, rule) for place, rule in missing.items()][:_MOST_NAMED]
+                missing.setdefault((kind, attribute), _no_attribute(kind, attribute, name))
+            words = WORDS.get((kind or "", attribute))
+            if words and (kind, attribute) not in put_on_the_link:
+                for value in (value for value in test.constants if value not in words):
+                    missing.setdefault((attribute, value), _no_value(attribute, value, words, name))
+    return list(missing.values())[:_MOST_NAMED]
 
 
 def _elements(side: str) -> list[Element]:
@@ -57,7 +67,12 @@ def _kinds(tests: list[Element], short_cuts: dict[str, str]) -> dict[str, str]:
     return kinds
 
 
-def _sentence(kind: str, attribute: str, rule: str) -> str:
+def _no_value(attribute: str, value: str, words: tuple[str, ...], rule: str) -> str:
+    right = "Flags are true and false" if words == FLAG else f"There it is {listing(words)}"
+    return f"The rule {rule} tests ^{attribute} {value}, a value that the link never has. {right}."
+
+
+def _no_attribute(kind: str, attribute: str, rule: str) -> str:
     (nearest,) = get_close_matches(attribute, list(SHAPE[kind]), n=1, cutoff=0)
     homes = [other for other, own in SHAPE.items() if attribute in own]
     elsewhere = f" ^{attribute} is under {homes[0]}." if homes else ""
