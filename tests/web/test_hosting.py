@@ -81,10 +81,10 @@ def test_a_person_and_a_bot_play_a_whole_game_through_the_proxy(
     expect(host.locator(".ending h2")).to_have_text("odds wins" if won else "You win!")
 
 
-def test_a_tab_that_is_cut_off_for_a_minute_comes_back_to_its_game(
+def test_a_tab_that_is_cut_off_until_its_seat_is_abandoned_comes_back_to_its_game(
     visitor, start_site, proxy, loaded_dice
 ):
-    site = start_site(public_url=proxy.url)
+    site = start_site(public_url=proxy.url, absent_seconds=2, sweep_seconds=0.2)
     proxy.start(site.url)
     host, link = open_a_table(visitor, proxy)
     game, code = link.split("/")[-2:]
@@ -95,7 +95,6 @@ def test_a_tab_that_is_cut_off_for_a_minute_comes_back_to_its_game(
     proxy.running.close()
     expect(host.get_by_text("Out of touch")).to_be_visible()
     bea.move({"bid": [2, 3]})
-    host.wait_for_timeout(61_000)
     bea.wait_for(lambda view: view["players"][0]["abandoned"])
     proxy.start(site.url)
 

@@ -53,7 +53,10 @@ def rate(by_table: Wins, entrants: int) -> list[tuple[float, float, float]]:
 
 
 def _fit(tables: NDArray[np.intp], wins: _Floats, entrants: int) -> _Floats:
-    """Newton's method on the log-likelihood, which is concave, with its steps kept short."""
+    """Newton's method on the log-likelihood, which is concave, with its steps kept short.
+
+    Importing `scipy.optimize` for this would take as long as the whole of a short match.
+    """
     strength, games = np.zeros(entrants), wins.sum(axis=1)
     for _ in range(1000):
         slope = -np.tanh(strength / 2) / 2

@@ -4,5 +4,5 @@ import lazy_loader
 
 from dicewise._support.extras import require_extra
 
-require_extra("web", "fastapi", "httpx", "platformdirs", "pydantic", "segno", "uvicorn")
+require_extra("web", "fastapi", "httpx", "platformdirs", "segno", "throttled", "uvicorn")
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,14 +2,15 @@
 
 import asyncio
 import ipaddress
-import time
 from collections.abc import Collection
 from contextlib import suppress
+from math import ceil
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from throttled import MemoryStore, Throttled, per_hour
 
 from dicewise._support.text import quoted
 from dicewise.web._limits import Limits, RefusedError
@@ -35,26 +36,23 @@ def address_of(scope: Scope) -> str:
 
 
 class RateLimit:
-    """A token bucket for each client address."""
+    """A steady rate for each client address, after a burst."""
 
     def __init__(self, a_second: float, burst: int, what: str) -> None:
-        self._rate, self._burst, self._what = a_second, burst, what
-        self._buckets: dict[str, tuple[float, float]] = {}
+        self._limiter = Throttled(
+            using="gcra",
+            quota=per_hour(round(3600 * a_second), burst),
+            store=MemoryStore(options={"MAX_SIZE": _REMEMBERED_CLIENTS}),
+        )
+        self._refusal = (
+            f"Too many {what}: the limit is {a_second:g} a second from one address, "
+            f"after a burst of {burst:,}."
+        )
 
     def spend(self, scope: Scope) -> None:
-        client, now = address_of(scope), time.monotonic()
-        left, then = self._buckets.pop(client, (self._burst, now))
-        left = min(self._burst, left + (now - then) * self._rate)
-        self._buckets[client] = (left - (left >= 1), now)
-        if len(self._buckets) > _REMEMBERED_CLIENTS:
-            del self._buckets[next(iter(self._buckets))]
-        if left < 1:
-            raise RefusedError(
-                429,
-                f"Too many {self._what}: the limit is {self._rate:g} a second from one address, "
-                f"after a burst of {self._burst:,}.",
-                retry_seconds=1,
-            )
+        answer = self._limiter.limit(address_of(scope) or "no address")
+        if answer.limited:
+            raise RefusedError(429, self._refusal, retry_seconds=ceil(answer.state.retry_after))
 
 
 class RequestChecks:
