@@ -87,7 +87,7 @@ def grade_folder(
         students: list[Student] = []
         rows: list[Submission] = []
 
-        def book() -> Gradebook:
+        def gradebook() -> Gradebook:
             order = {str(hand_in.name): number for number, hand_in in enumerate(listed)}
             others = order.keys() - {row.file for row in rows}
             every = [*rows, *(Submission(file=f, note="It is no student's work.") for f in others)]
@@ -136,9 +136,9 @@ def grade_folder(
                 rows += [
                     Submission(file=str(f.name), error=why) for f in [*work.files, *work.replaced]
                 ]
-            raise Interrupted(book()) from None
+            raise Interrupted(gradebook()) from None
         rulings.save()
-        return book()
+        return gradebook()
 
 
 def work_in(source: Path) -> list[Path]:

@@ -167,7 +167,7 @@ def train(
         partners = _load_agents(names, agent._seconds, stack)
         curve: list[CurvePoint] = []
         for stretch in _stretches(games, every):
-            won, slips = play(learner, partners, "train", stretch)
+            won, training_forfeits = play(learner, partners, "train", stretch)
             learned = learner.learned_rules()
             with ExitStack() as test:
                 frozen = test.enter_context(learner._variant(*FREEZE, *test_commands))
@@ -183,7 +183,7 @@ def train(
                     *_interval(wins, test_games),
                     forfeits=forfeits,
                     training_win_rate=won / len(stretch) if stretch else None,
-                    training_forfeits=slips,
+                    training_forfeits=training_forfeits,
                     rules=count_rules(learned),
                     cycles=cycles,
                 )

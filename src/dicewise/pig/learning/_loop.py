@@ -55,7 +55,7 @@ class Learner(NamedTuple):
     sizes: Floats
     table: NDArray[Any]  # A cell for each 2 · state + move, and a spare.
     games: NDArray[Any]
-    trails: Ints  # For each move of each game: 2 · cell + side.
+    trajectories: Ints  # For each move of each game: 2 · cell + side.
     generator: NDArray[np.uint64]
 
     @property
@@ -75,7 +75,7 @@ def new_learner(
         sizes=step_size * visits**-decay,
         table=np.zeros(2 * goal**3 + 1, dtype=_CELL),
         games=np.zeros(GAMES, dtype=_GAME),
-        trails=np.zeros((GAMES, LONGEST_GAME), dtype=np.int64),
+        trajectories=np.zeros((GAMES, LONGEST_GAME), dtype=np.int64),
         generator=np.array([seed], dtype=np.uint64),
     )
     learner.cells["value"] = 0.5
@@ -116,7 +116,7 @@ def _any_state(generator: np.uint64, goal: int) -> tuple[int, int, int]:
 @jit(nogil=True)
 def play(learner: Learner, results: NDArray[np.int16], first_step: int, exploration: float) -> None:
     """Make a move, and learn from it, for each of `results`. A hold leaves its result unused."""
-    method, goal, starts, sizes, table, games, trails, saved = learner
+    method, goal, starts, sizes, table, games, trajectories, saved = learner
     generator, address, spare = saved[0], np.int64(table.ctypes.data), len(table) - 1
     explore_below, start_below = int(exploration * _ALWAYS), int(starts * _ALWAYS)
 
@@ -142,7 +142,7 @@ def play(learner: Learner, results: NDArray[np.int16], first_step: int, explorat
 
         # Learn about the move that led here.
         if method == MONTE_CARLO:
-            trails[number, game.moves] = 2 * (here + move) + game.side
+            trajectories[number, game.moves] = 2 * (here + move) + game.side
         else:
             ahead = table[index(here + move)].value if method == SARSA else max(hold, roll)
             update(game.cell, 1 - game.stays + (2 * game.stays - 1) * ahead)
@@ -160,8 +160,8 @@ def play(learner: Learner, results: NDArray[np.int16], first_step: int, explorat
         if won or game.moves == LONGEST_GAME:
             if won and method == MONTE_CARLO:
                 for made in range(game.moves):
-                    trail = trails[number, made]
-                    update(trail >> 1, 1.0 if trail & 1 == game.side else 0.0)
+                    visit = trajectories[number, made]
+                    update(visit >> 1, 1.0 if visit & 1 == game.side else 0.0)
             elif won:
                 update(game.cell, 1.0)
             generator = _advance(generator)
