@@ -49,7 +49,7 @@ def choose(weights, observations, masks, rng):
 def train(games=256, steps=2000, seed=0):
     weights, rng = np.zeros(np.prod(SHAPE)), np.random.default_rng(seed)
     envs = gymnasium.make_vec(
-        "dicewise/MichiganBatch-v0", games, opponent=lambda *seen: choose(weights, *seen, rng)[0]
+        "dicewise/MichiganBatch-v1", games, opponent=lambda *seen: choose(weights, *seen, rng)[0]
     )
     observations, info = envs.reset(seed=seed)
     traces = np.zeros((games, len(weights)))

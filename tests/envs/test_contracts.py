@@ -1,19 +1,26 @@
 """The adapters against their own libraries' contracts, and under every rule set."""
 
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
 import gymnasium
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from dicewise import InputError
 from dicewise.agents import RandomAgent
 from dicewise.envs import MichiganAEC, MichiganEnv, PolicyAgent
 from tests.mixtures import mixtures, starts
 
 pyspiel = pytest.importorskip("pyspiel")
+pettingzoo = pytest.importorskip("pettingzoo")
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def vector(**options):
-    return gymnasium.make_vec("dicewise/MichiganBatch-v0", num_envs=4, render_mode=None, **options)
+    return gymnasium.make_vec("dicewise/MichiganBatch-v1", num_envs=4, render_mode=None, **options)
 
 
 def test_a_reset_mask_leaves_the_other_games_alone():
@@ -31,9 +38,9 @@ def test_each_game_follows_its_own_seed_in_a_list():
 
 
 @settings(max_examples=15)
-@given(starts(4), mixtures(), st.integers(0, 2**32))
+@given(starts(4), mixtures(True), st.integers(0, 2**32))
 def test_any_rules_are_played_to_the_end_on_the_learners_turns(dice, rules, seed):
-    table = {"players": len(dice), "dice": dice, "rules": rules}
+    table = {"players": len(dice), "dice": dice, "rules": replace(rules, out_of_turn=False)}
     envs, ended = vector(**table, on_illegal="raise"), np.zeros(4, bool)
     _, info = envs.reset(seed=seed)
     for _ in range(40):
@@ -53,9 +60,45 @@ def test_any_rules_are_played_to_the_end_on_the_learners_turns(dice, rules, seed
     assert (reward == 1) == (env.record.replay().winner == 0)
 
 
+def observation_size(library, version, rules):
+    name = f"dicewise/Michigan-v{version}"
+    if library == "openspiel":
+        game = pyspiel.load_game(f"dicewise_michigan_v{version}", {"rules": rules})
+        return game.observation_tensor_size()
+    if library == "pettingzoo":
+        env = pettingzoo.make("aec", name, rules=rules)
+        return env.observation_space("player_0")["observation"].shape[0]
+    if library == "vector":
+        envs = gymnasium.make_vec(f"dicewise/MichiganBatch-v{version}", rules=rules)
+        return envs.single_observation_space.shape[0]
+    return gymnasium.make(name, rules=rules).observation_space.shape[0]
+
+
+@pytest.mark.filterwarnings("ignore:.*out of date")
+@pytest.mark.parametrize("library", ["gymnasium", "vector", "pettingzoo", "openspiel"])
+def test_version_0_keeps_its_spaces_and_only_version_1_has_lives(library):
+    size = partial(observation_size, library)
+    assert [size(0, "perudo"), size(1, "perudo"), size(1, "chui-niu")] == [60, 60, 62]
+    with pytest.raises(InputError, match="v1 in place of v0"):
+        size(0, "chui-niu")
+    with pytest.raises(InputError, match="only on a player's own turn"):
+        size(1, str(EXAMPLES / "calza-out-of-turn.toml"))
+
+
+def test_an_observation_ends_with_lives_from_the_viewers_seat_on():
+    env = MichiganAEC(players=3, rules="chui-niu", render_mode="ansi")
+    env.reset(seed=1)
+    seat = env.possible_agents.index(env.agent_selection)
+    env.step(4 + 6 * 14)  # Fifteen ones,
+    env.step(0)  # which the next player challenges.
+    seen = [env.observe(f"player_{(seat + n) % 3}")["observation"][-3:].tolist() for n in (0, 1)]
+    assert seen == [[2, 3, 3], [3, 3, 2]]
+    assert f"player_{seat}: 5 dice, 2 lives" in env.render()
+
+
 def test_an_opponent_object_is_not_shared_among_games_but_a_policy_is():
     agent, policy = RandomAgent(), PolicyAgent(lambda observation, mask: mask.argmax())
-    envs = gymnasium.make_vec("dicewise/Michigan-v0", num_envs=3, opponent=[agent, policy])
+    envs = gymnasium.make_vec("dicewise/Michigan-v1", num_envs=3, opponent=[agent, policy])
     seated = [env.unwrapped._seating for env in envs.envs]
     assert len({id(one) for seats in seated for one in seats[1:]}) == 6
     assert all(seats[2].choose is policy.choose for seats in seated)
@@ -63,11 +106,13 @@ def test_an_opponent_object_is_not_shared_among_games_but_a_policy_is():
     assert MichiganEnv(opponent=agent)._seating[1] is agent
 
 
-@pytest.mark.parametrize("rules", ["michigan", "michigan-full", "perudo", "liars-dice", "dudo"])
+@pytest.mark.parametrize(
+    "rules", ["michigan", "michigan-full", "perudo", "liars-dice", "dudo", "chui-niu"]
+)
 def test_openspiel_can_write_a_playthrough_and_simulate(rules):
     from open_spiel.python.algorithms import generate_playthrough
 
-    name = f"dicewise_michigan_v0(dice=2,players=3,rules={rules})"
+    name = f"dicewise_michigan_v1(dice=2,players=3,rules={rules})"
     assert "IsTerminal() = True" in generate_playthrough.playthrough(name, None, seed=1)
     pyspiel.random_sim_test(pyspiel.load_game(name), 3, serialize=False, verbose=False)
 

@@ -11,9 +11,10 @@ from dicewise.agents import OddsAgent
 from dicewise.envs import MichiganEnv, PigEnv
 
 TABLES = [
-    ("dicewise/Michigan-v0", {}),
-    ("dicewise/Michigan-v0", {"opponent": "reader", "players": 3, "rules": "michigan-full"}),
-    ("dicewise/Michigan-v0", {"opponent": ["random", "expectation"], "dice": 3}),
+    ("dicewise/Michigan-v1", {}),
+    ("dicewise/Michigan-v1", {"opponent": "reader", "players": 3, "rules": "michigan-full"}),
+    ("dicewise/Michigan-v1", {"opponent": ["random", "expectation"], "dice": 3}),
+    ("dicewise/Michigan-v1", {"rules": "chui-niu", "players": 3}),
     ("dicewise/Pig-v0", {"game": "piglet"}),
     ("dicewise/Pig-v0", {"game": "big-pig", "opponent": "hold-at-20"}),
 ]

@@ -11,8 +11,9 @@ from dicewise.envs import MichiganAEC, PigAEC
 
 TABLES = [
     ("dicewise/Michigan-v0", {}),
-    ("dicewise/Michigan-v0", {"players": 4, "dice": 2, "rules": "michigan-full"}),
-    ("dicewise/Michigan-v0", {"players": 10, "dice": 6}),
+    ("dicewise/Michigan-v1", {"rules": "chui-niu", "players": 3}),
+    ("dicewise/Michigan-v1", {"players": 4, "dice": 2, "rules": "michigan-full"}),
+    ("dicewise/Michigan-v1", {"players": 10, "dice": 6}),
     ("dicewise/Pig-v0", {"game": "piglet"}),
     ("dicewise/Pig-v0", {"game": "pig"}),
     ("dicewise/Pig-v0", {"game": "two-dice-pig", "goal": 30}),

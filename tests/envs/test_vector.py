@@ -33,7 +33,7 @@ def run(envs, masks, steps):
 
 
 def started(games=8, **settings):
-    envs = gymnasium.make_vec("dicewise/MichiganBatch-v0", games, **settings)
+    envs = gymnasium.make_vec("dicewise/MichiganBatch-v1", games, **settings)
     return envs, envs.reset(seed=1)[1]["action_mask"]
 
 
@@ -128,5 +128,5 @@ def test_an_opponent_that_breaks_the_rules_stops_the_run():
         envs.reset(seed=0)
     with pytest.raises(DicewiseError, match="reset"):
         envs.step(np.zeros(50, int))
-    with pytest.raises(InputError, match="Michigan-v0"):
+    with pytest.raises(InputError, match="Michigan-v1"):
         MichiganVectorEnv(2, opponent="odds")

@@ -108,7 +108,7 @@ def test_a_copied_environment_plays_as_the_original(kernel):
                 break
         return seen, info
 
-    with gymnasium.make("dicewise/Michigan-v0", opponent="soar") as env:
+    with gymnasium.make("dicewise/Michigan-v1", opponent="soar") as env:
         _, info = play_on(env, env.reset(seed=2)[1], 3)
         with copy.deepcopy(env) as twin:
             assert play_on(twin, info, 30)[0] == play_on(env, info, 30)[0]

@@ -60,9 +60,14 @@ class Michigan:
 
     @property
     def title(self) -> str:
+        name, lives = (
+            self.rules.name,
+            self.rules.lives and plural(self.rules.lives, "life", "lives"),
+        )
         if isinstance(self.dice, tuple):
-            return f"{self.rules.name}, from {listing(self.dice, 'and')} dice"
-        return f"{self.rules.name}, {plural(self.dice, 'die', 'dice')} each"
+            each = f", with {lives} each" if lives else ""
+            return f"{name}, from {listing(self.dice, 'and')} dice{each}"
+        return f"{name}, {plural(self.dice, 'die', 'dice')}{f' and {lives}' if lives else ''} each"
 
     @property
     def habits(self) -> Mapping[str, Habit]:

@@ -38,7 +38,7 @@ def action_mask(moves: NDArray[np.bool_], pushes: NDArray[np.bool_]) -> Mask:
 
 
 def encoding_of(view: View) -> Encoding:
-    return Encoding(players=view.players, dice=view.starting_dice)
+    return Encoding(players=view.players, dice=view.starting_dice, lives=view.rules.lives)
 
 
 def encode(view: View) -> tuple[Array, Mask]:

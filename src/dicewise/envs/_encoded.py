@@ -21,15 +21,14 @@ from dicewise.envs._actions import (
     observation_box,
 )
 from dicewise.michigan import (
-    AnyRules,
     Commentary,
     Game,
+    Rules,
     SeededDice,
     Start,
     View,
     dice_by_seat,
     faces_phrase,
-    load_rules,
 )
 from dicewise.michigan.batch import Encoding
 
@@ -59,9 +58,9 @@ class EncodedGame(Protocol):
 
 
 class EncodedMichigan:
-    def __init__(self, players: int, dice: Start, rules: AnyRules) -> None:
-        self._start, self.rules = dice_by_seat(players, dice), load_rules(rules)
-        self._encoding = Encoding(players=players, dice=max(self._start))
+    def __init__(self, players: int, dice: Start, rules: Rules) -> None:
+        self._start, self.rules = dice_by_seat(players, dice), rules
+        self._encoding = Encoding(players=players, dice=max(self._start), lives=rules.lives)
         self.players, self.actions = players, action_count(self._encoding)
         self.start(0)
 
@@ -134,6 +133,7 @@ def describe_view(view: View) -> str:
     narrator = Commentary(names, rules=view.rules)
     lines = [
         f"{names[seat]}: {plural(view.dice[seat], 'die', 'dice')}"
+        + (f", {plural(view.lives[seat], 'life', 'lives')}" if view.lives else "")
         + (f", cup {faces_phrase(view.cup)}" if seat == view.seat and view.cup else "")
         + (f", pushed {faces_phrase(pushed)}" if pushed else "")
         + ", pass spent" * (seat in view.passed)

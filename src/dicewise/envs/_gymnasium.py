@@ -30,6 +30,7 @@ from dicewise.envs._encoded import (
     payoff,
     rendered,
 )
+from dicewise.envs._versions import LATEST, playable
 from dicewise.games import referee
 from dicewise.pig.policies import PolicySpec, load_policy
 
@@ -130,7 +131,7 @@ class _OneSeat(gymnasium.Env[Array, Any]):
 
 
 class MichiganEnv(_OneSeat):
-    """`dicewise/Michigan-v0`: the Michigan game against any agents.
+    """`dicewise/Michigan-v1`: liar's dice against any agents.
 
     `opponent` is an agent's name, which fills every other seat, or an agent, or a list of either
     with one for each other seat. `players` is by default one more than the opponents given.
@@ -148,11 +149,13 @@ class MichiganEnv(_OneSeat):
         rules: michigan.AnyRules = "michigan",
         on_illegal: OnIllegal = "warn",
         render_mode: str | None = None,
+        version: int = LATEST,
     ) -> None:
         named = isinstance(opponent, str)
         given = list(opponent) if isinstance(opponent, Sequence) and not named else [opponent]
         players = len(given) + 1 if players is None else players
-        super().__init__(EncodedMichigan(players, dice, rules), on_illegal, render_mode)
+        encoded = EncodedMichigan(players, dice, playable(rules, version))
+        super().__init__(encoded, on_illegal, render_mode)
         specs: list[Any] = given * (players - 1) if named else given
         _check_opponents(specs, players)
         agents = [load_agent(spec) if isinstance(spec, str) else self._own(spec) for spec in specs]
@@ -188,7 +191,7 @@ class MichiganEnv(_OneSeat):
                 warnings.warn(f"The opponent in seat {turn.seat} made a {turn.move}.", stacklevel=1)
 
     def _replace_illegal(self, action: int, refusal: str) -> None:
-        warn_of_illegal("forfeits a die")
+        warn_of_illegal(f"forfeits a {self._encoded.rules.stake[0]}")
         self._encoded.game.play(michigan.Forfeit(f"illegal move: {refusal}"))
 
 

@@ -10,6 +10,7 @@ import pyspiel
 from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise.envs._actions import action_count, decode, encode, encoding_of, in_space
 from dicewise.envs._encoded import describe_view, payoff
+from dicewise.envs._versions import playable
 from dicewise.michigan import (
     FACES,
     MAX_PLAYERS,
@@ -28,34 +29,40 @@ _DEFAULTS = {"players": 2, "dice": 5, "rules": "michigan"}
 # Calza can win back dice for ever, and OpenSpiel needs a limit. A game that reaches it is a draw.
 _CALZA_ROUNDS_A_DIE = 10
 
-GAME_TYPE = pyspiel.GameType(
-    short_name="dicewise_michigan_v0",
-    long_name="The Michigan dice game",
-    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
-    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
-    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
-    utility=pyspiel.GameType.Utility.ZERO_SUM,
-    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-    max_num_players=MAX_PLAYERS,
-    min_num_players=MIN_PLAYERS,
-    provides_information_state_string=True,
-    provides_information_state_tensor=True,
-    provides_observation_string=True,
-    provides_observation_tensor=True,
-    parameter_specification=_DEFAULTS,
-)
+
+def game_type(version: int) -> Any:
+    return pyspiel.GameType(
+        short_name=f"dicewise_michigan_v{version}",
+        long_name="The Michigan dice game",
+        dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+        chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+        utility=pyspiel.GameType.Utility.ZERO_SUM,
+        reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+        max_num_players=MAX_PLAYERS,
+        min_num_players=MIN_PLAYERS,
+        provides_information_state_string=True,
+        provides_information_state_tensor=True,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_DEFAULTS,
+    )
 
 
 class MichiganGame(pyspiel.Game):  # type: ignore[misc]
+    version = 0
+
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         settings: dict[str, Any] = _DEFAULTS | (params or {})
         players, dice = settings["players"], settings["dice"]
-        self.start = State.new(players, dice=dice, rules=settings["rules"])
-        self.encoding = Encoding(players=players, dice=dice)
+        rules = playable(settings["rules"], self.version)
+        self.start = State.new(players, dice=dice, rules=rules)
+        self.encoding = Encoding(players=players, dice=dice, lives=rules.lives)
+        at_stake = sum(self.start.remaining)
         # A correct exact is a round that costs nothing, and the die that it wins is one more.
-        self.most_rounds = players * dice + 2 * players
-        if self.start.rules.exact == "calza" and players > 2:
-            self.most_rounds = _CALZA_ROUNDS_A_DIE * players * dice
+        self.most_rounds = at_stake + 2 * players
+        if rules.exact == "calza" and players > 2:
+            self.most_rounds = _CALZA_ROUNDS_A_DIE * at_stake
         # Every bid, a pass for each die (a push may renew it), and the call.
         moves_a_round = 7 * players * dice + 1
         info = pyspiel.GameInfo(
@@ -67,7 +74,7 @@ class MichiganGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0,
             max_game_length=self.most_rounds * moves_a_round,
         )
-        super().__init__(GAME_TYPE, info, settings)
+        super().__init__(game_type(self.version), info, settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.get_parameters(),)
@@ -83,6 +90,10 @@ class MichiganGame(pyspiel.Game):  # type: ignore[misc]
             raise InputError("This game's observers take no parameters.")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         return _Observer(self.encoding, kind)
+
+
+class MichiganGameV1(MichiganGame):
+    version = 1
 
 
 class _Roll(NamedTuple):

@@ -22,6 +22,7 @@ from dicewise.envs._encoded import (
     player_names,
     rendered,
 )
+from dicewise.envs._versions import LATEST, playable
 
 require_extra("rl", "pettingzoo")
 
@@ -95,7 +96,7 @@ class _TurnByTurn(AECEnv):  # type: ignore[misc]
 
 
 class MichiganAEC(_TurnByTurn):
-    """`dicewise/Michigan-v0`. A player who is out has no more turns, and is paid at the end."""
+    """`dicewise/Michigan-v1`. A player who is out has no more turns, and is paid at the end."""
 
     def __init__(
         self,
@@ -104,8 +105,10 @@ class MichiganAEC(_TurnByTurn):
         dice: michigan.Start = michigan.USUAL_DICE,
         rules: michigan.AnyRules = "michigan",
         render_mode: str | None = None,
+        version: int = LATEST,
     ) -> None:
-        super().__init__(EncodedMichigan(players, dice, rules), "michigan_v0", render_mode)
+        encoded = EncodedMichigan(players, dice, playable(rules, version))
+        super().__init__(encoded, f"michigan_v{version}", render_mode)
 
 
 class PigAEC(_TurnByTurn):

@@ -17,6 +17,7 @@ from dicewise.champion.batch import ChampionSeats
 from dicewise.envs._actions import Array, Mask, action_count, action_mask, observation_box
 from dicewise.envs._encoded import check_running
 from dicewise.envs._gymnasium import LEARNER, Info, OnIllegal, checked_on_illegal, warn_of_illegal
+from dicewise.envs._versions import LATEST, playable
 from dicewise.michigan import USUAL_DICE, AnyRules, Start
 from dicewise.michigan.batch import FIRST_BID, FORFEIT, Batch, Turns
 
@@ -24,7 +25,7 @@ BatchPolicy = Callable[[Array, Mask], ArrayLike]
 
 
 class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
-    """`dicewise/MichiganBatch-v0`: many games of `MichiganEnv` at once, in compiled code.
+    """`dicewise/MichiganBatch-v1`: many games of `MichiganEnv` at once, in compiled code.
 
     `opponent(observations, action_masks)` gives an action for each row, and plays every other
     seat: pass the learner's own policy for self-play, or "champion". Without it, each legal move is
@@ -44,13 +45,14 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         rules: AnyRules = "michigan",
         on_illegal: OnIllegal = "warn",
         render_mode: None = None,
+        version: int = LATEST,
     ) -> None:
         if render_mode is not None:
             raise InputError(f"This environment draws nothing, so not {quoted(render_mode)}.")
         self.num_envs = num_envs
         self._opponent = opponent if callable(opponent) else None
         self._on_illegal = checked_on_illegal(on_illegal)
-        self._batch = Batch(num_envs, players=players, dice=dice, rules=rules)
+        self._batch = Batch(num_envs, players=players, dice=dice, rules=playable(rules, version))
         self._champion = None
         if opponent is not None and not callable(opponent):
             self._champion = ChampionSeats(_champion(opponent), num_envs)
@@ -104,7 +106,7 @@ class MichiganVectorEnv(VectorEnv[Array, Array, Array]):
         if illegal.any():
             if self._on_illegal == "raise":
                 raise IllegalMoveError(f"In game {illegal.argmax()}, the mask forbids the action.")
-            warn_of_illegal("forfeits a die")
+            warn_of_illegal(f"forfeits a {self._batch.rules.stake[0]}")
             moves[illegal] = FORFEIT
         self._start(np.flatnonzero(self._ended))
         playing = np.flatnonzero(~self._ended)
@@ -179,6 +181,6 @@ def _champion(opponent: object) -> ChampionAgent:
     if not isinstance(agent, ChampionAgent):
         raise InputError(
             f"Here the opponent is the champion or a function of arrays, not {quoted(opponent)}. "
-            "To play another agent, use make_vec('dicewise/Michigan-v0', ...)."
+            "To play another agent, use make_vec('dicewise/Michigan-v1', ...)."
         )
     return agent

@@ -76,6 +76,7 @@ class SoarAgent(BaseAgent):
         self._saved = ""  # What to teach a restarted kernel.
         self._is_heard = False
         self._owed: Forfeit | None = None
+        self._called_at: View | None = None  # Where it has sent `exact` out of turn.
         self._warned: set[str] = set()
         self._folder = Path(mkdtemp(prefix="dicewise-soar-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
@@ -106,16 +107,22 @@ class SoarAgent(BaseAgent):
         """Nothing to do: unless the agent learns, each game starts from freshly loaded rules."""
 
     def observe(self, view: View) -> None:
+        self._called_at = None
         if self._owed:
             return
         try:
-            fault = self._show(view).fault
+            outcome = self._show(view)
+            self._called_at, fault = view if outcome.move else None, outcome.fault
         except OutOfMemoryError as error:
             self._owed, fault = Forfeit(str(error)), None
         except (ChildError, InputError) as error:
             fault = str(error)
         if fault:
             self._warn(f"{fault}. That was off turn, and costs nothing.")
+
+    def interrupt(self, view: View) -> bool:
+        """Whether it sent `exact` when it was shown this view."""
+        return view == self._called_at
 
     def act(self, view: View) -> Move:
         if owed := self._owed:

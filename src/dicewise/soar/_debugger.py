@@ -19,7 +19,7 @@ Any Soar command works, such as print s1, matches RULE, or preferences s1 operat
   link          print the input link
   source        load its files afresh, and start this step of the game again
   init-soar     empty its working memory, and start this step again
-  skip          give up this step; on its turn, that forfeits a die
+  skip          give up this step; on its turn, that is a forfeit
   help, quit"""
 
 _RUN = re.compile(r"(run|step|[de])((?:\s+(?:-\S+|\d{1,9}))*)")
@@ -34,7 +34,7 @@ class Debugger:
         self, agent: SoarAgent, ask: Callable[[str], str], tell: Callable[[str], object]
     ) -> None:
         self._agent, self._ask, self._tell = agent, ask, tell
-        self._is_hurrying = False
+        self._is_hurrying = self._has_called = False
         self._trace = agent._folder / "trace.txt"
         self._read = 0
         self._traced_in: int | None = None
@@ -47,9 +47,12 @@ class Debugger:
 
     def observe(self, view: View) -> None:
         if view.hand:
-            self._debug(view)
+            self._has_called = self._debug(view) is not None
         else:
             self._agent.observe(view)
+
+    def interrupt(self, view: View) -> bool:
+        return self._has_called
 
     def _debug(self, view: View) -> Move | None:
         is_on_turn, outcome = view.turn == view.seat, Outcome(None, None, False, "")
@@ -106,7 +109,7 @@ class Debugger:
         )
         self._show_trace()
         if isinstance(outcome.move, Forfeit):
-            self._tell(f"That would forfeit a die: {outcome.move.reason.rstrip('.')}.")
+            self._tell(f"That would be a forfeit: {outcome.move.reason.rstrip('.')}.")
             self._tell("The step starts again. Mend the rules and type source, or skip.")
             self._is_hurrying = False
             self._begin(view)

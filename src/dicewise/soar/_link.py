@@ -30,13 +30,14 @@ SHAPE: dict[str, dict[str, str]] = {
     | {"history": "a move", "rounds": "a round"},
     "state": {"special": "", "wild": "", "inprogress": "", "last-bid": "a move"},
     "players": {"mystatus": ""} | dict.fromkeys(("player", "me", "current", "victor"), "a player"),
-    "a player": {"id": "", "name": "", "exists": "", "cup": "dice", "pushed": "dice"},
+    "a player": {"id": "", "name": "", "exists": "", "cup": "dice", "pushed": "dice"}
+    | {"lives": ""},
     "dice": {"count": "", "die": "a die", "totals": "totals"},
     "a die": {"face": ""},
     "totals": {f"|{face}|": "" for face in FACES},
     "affordances": {"action": "an action"},
     "an action": {"name": "", "available": "", "target": "a player"}
-    | {"with-push": "", LEAST_BID: "a bid"},
+    | {"with-push": "", "out-of-turn": "", LEAST_BID: "a bid"},
     "a bid": {"multiplier": "", "face": ""},
     "a move": {"player": "a player", "action": "", "multiplier": "", "face": "", "next": "a move"},
     "a round": {"id": "", "player": "a player", "action": "", "target": "a player", "result": ""}
@@ -47,7 +48,7 @@ SHAPE: dict[str, dict[str, str]] = {
 FLAG = ("true", "false")
 WORDS: dict[tuple[str, str], tuple[str, ...]] = {
     **{("state", name): FLAG for name in ("special", "wild", "inprogress")},
-    **{("an action", name): FLAG for name in ("available", "with-push")},
+    **{("an action", name): FLAG for name in ("available", "with-push", "out-of-turn")},
     ("a player", "exists"): FLAG,
     ("players", "mystatus"): ("play", "won", "lost"),
     ("an action", "name"): ("bid", "push", "challenge", "exact", "pass", "accept"),
@@ -83,6 +84,7 @@ class RoundEnd(NamedTuple):
 def beyond_the_original(rules: Rules) -> list[str]:
     """The options that the original link cannot tell an agent of."""
     own = {"wild_ones": True, "ones_rank": "after-double", "open_on_ones": True}
+    own |= {"least_opening": "any"}
     unlike = [name for name, choice in own.items() if rules.options[name] != choice]
     return unlike + ["last_die"] * (rules.last_die == "palifico")
 
@@ -109,7 +111,7 @@ def build_link(view: View, rounds: list[RoundEnd], held: Move | None = None) -> 
     return [
         ("state", state),
         ("players", _players(view, players)),
-        ("affordances", _affordances(view.legal or _NO_MOVES, may_push, players)),
+        ("affordances", _affordances(view, may_push, players)),
         ("history", newest),
         ("rounds", _rounds(rounds, players)),
     ]
@@ -128,6 +130,7 @@ def _player(view: View, seat: int) -> Node:
         ("id", seat),
         ("name", f"seat-{seat}"),
         ("exists", _flag(view.dice[seat])),
+        *([("lives", view.lives[seat])] if view.lives else []),
         ("cup", cup),
         ("pushed", [("count", len(pushed)), *_faces(pushed)]),
     ]
@@ -152,7 +155,9 @@ def _players(view: View, players: list[Node]) -> Node:
     return node
 
 
-def _affordances(legal: Legal, may_push: bool, players: list[Node]) -> Node:
+def _affordances(view: View, may_push: bool, players: list[Node]) -> Node:
+    legal = view.legal or _NO_MOVES
+
     def action(name: str, available: object) -> Node:
         return [("name", name), ("available", _flag(available))]
 
@@ -162,10 +167,13 @@ def _affordances(legal: Legal, may_push: bool, players: list[Node]) -> Node:
     bid.append(("with-push", _flag(legal.can_push)))
     least = {bid.face: bid.count for bid in reversed(legal.bids)}
     bid += [(LEAST_BID, [("multiplier", least[face]), ("face", face)]) for face in sorted(least)]
+    # Not `available`, on which an agent for the original link would call exact at every look.
+    exact = action("exact", legal.can_exact)
+    exact += [("out-of-turn", _flag(view.may_interrupt))] * view.rules.out_of_turn
     return [
         ("action", bid),
         ("action", challenge),
-        ("action", action("exact", legal.can_exact)),
+        ("action", exact),
         ("action", action("pass", legal.can_pass)),
         ("action", action("push", may_push)),
         ("action", action("accept", False)),

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dicewise._support.errors import IllegalMoveError, UnreadableMoveError
 from dicewise._support.text import quoted
-from dicewise.michigan import Bid, Forfeit, Move, View
+from dicewise.michigan import Bid, Exact, Forfeit, Move, View
 from dicewise.soar._commands import Push, read_command
 from dicewise.soar._kernel import Commands, InterruptError, Kernel, StoppedError
 from dicewise.soar._link import RoundEnd, build_link
@@ -176,7 +176,10 @@ class SoarPlayer:
         step = self._step
         others = sorted((c for c in commands if c[0] != "sleep"), key=lambda c: c[0] == "push")
         is_on_turn = step.view.turn == step.view.seat
-        complete = self._add_to_move(others) if is_on_turn else self._refuse(others)
+        if [name for name, _ in others] == ["exact"] and step.view.may_interrupt:
+            step.move, complete = Exact(step.view.seat), True
+        else:
+            complete = self._add_to_move(others) if is_on_turn else self._refuse(others)
         for name, command in commands:
             self.kernel.mark(command, complete=complete or name == "sleep")
         self._awake = len(others) == len(commands)
