@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -169,8 +170,11 @@ def run_a_kernel(tmp_path):
         PACKAGE / "_support", package / "_support", ignore=shutil.ignore_patterns("__py*")
     )
     (package / "__init__.py").touch()
+    (die := package / "die").mkdir()
+    (die / "__init__.py").write_text("from ._die import SIDES")
+    (die / "__init__.pyi").write_text("from ._die import (\n    SIDES as SIDES,\n)")
+    (die / "_die.py").write_text("from dicewise.sides import SIDES")
     (package / "sides.py").write_text("SIDES = 6")
-    (package / "die.py").write_text("from dicewise.sides import SIDES")
     (package / "kernel.py").write_text(
         "from dicewise.die import SIDES\nfrom dicewise._support.jit import jit\n"
         "@jit()\ndef sides(): return SIDES\n"
@@ -189,7 +193,7 @@ def run_a_kernel(tmp_path):
 
 def test_a_kernel_compiles_afresh_only_when_a_file_that_it_imports_changes(run_a_kernel, tmp_path):
     assert (run_a_kernel(), run_a_kernel()) == (["6", "0"], ["6", "1"])
-    for other in "other.py", "_support/other.py":
+    for other in "other.py", "_support/other.py", "die/other.py":
         (tmp_path / "dicewise" / other).write_text("SIDES = 7")
     assert run_a_kernel() == ["6", "1"]
     (tmp_path / "dicewise" / "sides.py").write_text("SIDES = 8")
@@ -227,3 +231,8 @@ def test_a_kernel_runs_where_no_cache_can_be_written(run_a_kernel, tmp_path):
 
 def test_no_kernel_bypasses_the_shared_cache():
     assert [path.name for path in PACKAGE.rglob("*.py") if "njit" in path.read_text()] == ["jit.py"]
+
+
+def test_no_module_is_imported_in_a_way_that_the_cache_does_not_follow():
+    unseen = re.compile(r"^(import dicewise|from \.)", re.MULTILINE)
+    assert [path.name for path in PACKAGE.rglob("*.py") if unseen.search(path.read_text())] == []

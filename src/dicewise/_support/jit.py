@@ -23,7 +23,8 @@ _PACKAGE = Path(__file__).parents[1]
 _WAIT_SECONDS = 120
 
 _F = TypeVar("_F", bound=Callable[..., Any])
-_IMPORT = re.compile(r"^(?:from|import) dicewise([\w.]*)", re.MULTILINE)
+_IMPORT = re.compile(r"^from dicewise([\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_EXPORT = re.compile(r"^from \.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def jit(**options: Any) -> Callable[[_F], _F]:
@@ -50,13 +51,34 @@ def _source_digest(module: Path) -> str:
 
 @cache
 def _imports(module: Path) -> list[Path]:
-    """The package's files that a module imports at its top. A subpackage counts whole."""
+    """The package's files that a module imports at its top."""
     files: list[Path] = []
-    for name in _IMPORT.findall(module.read_text(encoding="utf-8")):
-        path = _PACKAGE.joinpath(*name.split("."))
-        whole = path.glob("*.py") if name else path.rglob("*.py")
-        files += whole if path.is_dir() else [path.with_suffix(".py")]
+    for dotted, names in _IMPORT.findall(module.read_text(encoding="utf-8")):
+        path = _PACKAGE.joinpath(*dotted.split("."))
+        if path.is_dir():
+            files += (file for name in _names(names) for file in _homes(path, name))
+        else:
+            files.append(path.with_suffix(".py"))
     return files
+
+
+def _homes(package: Path, name: str) -> list[Path]:
+    """Where a name that is taken from a package is written. A subpackage counts whole."""
+    path = package.joinpath(*_exports(package).get(name, name).split("."))
+    if path.with_suffix(".py").exists():
+        return [path.with_suffix(".py")]
+    return list((path if path.is_dir() else package).rglob("*.py"))
+
+
+@cache
+def _exports(package: Path) -> dict[str, str]:
+    stub = package / "__init__.pyi"
+    lines = _EXPORT.findall(stub.read_text(encoding="utf-8")) if stub.exists() else []
+    return {name: module for module, names in lines for name in _names(names)}
+
+
+def _names(imported: str) -> list[str]:
+    return re.findall(r"(\w+)(?: as \w+)?", imported)
 
 
 class _Naming(CompileResultCacheImpl):
