@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from dicewise import pig
-from dicewise.pig._record import Record, record_from_json
+from dicewise.pig import Record, record_from_json
 
 HEAD = {"format": 1, "game": "michigan", "dice": 2, "players": ["Ann", "Bo"], "first": 0}
 CUPS = [[4, 1], [4, 6]]

@@ -12,6 +12,7 @@ from hypothesis import given, settings, strategies as st
 from dicewise import InputError
 from dicewise.agents import RandomAgent
 from dicewise.envs import MichiganAEC, MichiganEnv, PolicyAgent
+from dicewise.michigan import RULE_SETS
 from tests.mixtures import mixtures, starts
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -106,9 +107,7 @@ def test_an_opponent_object_is_not_shared_among_games_but_a_policy_is():
     assert MichiganEnv(opponent=agent)._seating[1] is agent
 
 
-@pytest.mark.parametrize(
-    "rules", ["michigan", "michigan-full", "perudo", "liars-dice", "dudo", "chui-niu"]
-)
+@pytest.mark.parametrize("rules", RULE_SETS)
 def test_openspiel_can_write_a_playthrough_and_simulate(rules):
     from open_spiel.python.algorithms import generate_playthrough
 

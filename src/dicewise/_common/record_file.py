@@ -13,11 +13,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from dicewise._common.json_lines import COMMENT, game_texts, json_object
 from dicewise._support.errors import InputError
 from dicewise._support.files import MEGABYTE, StrPath, encoding_of, open_text, replacing, writing_to
 from dicewise._support.in_place import lock, open_to_change, write_from
-from dicewise._support.json_fields import json_object
-from dicewise._support.json_lines import COMMENT, game_texts
 
 
 class RecordFile:

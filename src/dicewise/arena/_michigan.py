@@ -60,10 +60,8 @@ class Michigan:
 
     @property
     def title(self) -> str:
-        name, lives = (
-            self.rules.name,
-            self.rules.lives and plural(self.rules.lives, "life", "lives"),
-        )
+        name = self.rules.name
+        lives = plural(self.rules.lives, "life", "lives") if self.rules.lives else ""
         if isinstance(self.dice, tuple):
             each = f", with {lives} each" if lives else ""
             return f"{name}, from {listing(self.dice, 'and')} dice{each}"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from dicewise import michigan, pig
+from dicewise._common.rules_file import RulesFile, names_a_file
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
-from dicewise._support.rules_file import RulesFile, names_a_file
 from dicewise._support.text import listing, quoted, suggestion
 
 Rules = michigan.Rules | pig.Rules

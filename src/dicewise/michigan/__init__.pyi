@@ -26,7 +26,6 @@ from ._house_rules import (
     house_rules as house_rules,
     load_rules as load_rules,
     named_set as named_set,
-    rules_from_json as rules_from_json,
     rules_in as rules_in,
     rules_to_json as rules_to_json,
 )
@@ -57,7 +56,11 @@ from ._record import (
     record_to_json as record_to_json,
 )
 from ._record_files import read_records as read_records, write_records as write_records
-from ._record_json import move_from_json as move_from_json, record_from_json as record_from_json
+from ._record_json import (
+    move_from_json as move_from_json,
+    record_from_json as record_from_json,
+    rules_from_json as rules_from_json,
+)
 from ._refusals import why_not_push as why_not_push
 from ._rules import (
     CHUI_NIU as CHUI_NIU,

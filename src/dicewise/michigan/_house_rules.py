@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dicewise._common.rules_file import RulesFile, check_keys, names_a_file, text_setting
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
-from dicewise._support.json_fields import json_field, json_object
-from dicewise._support.rules_file import RulesFile, check_keys, names_a_file, text_setting
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.michigan._options import OPTIONS
 from dicewise.michigan._rules import CHUI_NIU, MICHIGAN, RULE_SETS, Rules
@@ -84,15 +83,13 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
     return fields
 
 
-def rules_from_json(fields: dict[str, Any]) -> Rules:
-    """What `rules_to_json` wrote. It never opens a file."""
-    name = json_field(fields, "game", str)
+def recorded_rules(name: str, given: Mapping[str, object] | None, words: object) -> Rules:
+    """From the fields that `rules_to_json` wrote. It never opens a file."""
     base = named_set(name)
-    if "rules" not in fields:
+    if given is None:
         if base is None:
             raise _unknown(name, 'give its options under "rules"')
         return base
-    given = json_object(fields["rules"], '"rules"')
     options = {name: given[name] for name in _NAMES if name in given}
     if missing := [name for name in _REQUIRED if name not in options]:
         if base is None:
@@ -100,7 +97,7 @@ def rules_from_json(fields: dict[str, Any]) -> Rules:
         check_keys(given, _NAMES)  # A misspelt option would leave the named set's choice.
     # Whole rules stand alone, even if a rule set has since been given their name.
     rules = house_rules(name, options, base if missing else None)
-    speaks = named_set(fields.get("words")) or base
+    speaks = named_set(words) or base
     if speaks is None:
         speaks = max(
             RULE_SETS.values(), key=lambda r: len(r.options.items() & rules.options.items())

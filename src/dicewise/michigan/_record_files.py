@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from dicewise._common.json_lines import read_games, write_games
 from dicewise._support.files import StrPath
-from dicewise._support.json_lines import read_games, write_games
 from dicewise.michigan._record import Record
 from dicewise.michigan._record_json import record_from_json
 

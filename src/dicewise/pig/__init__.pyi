@@ -9,8 +9,8 @@ from ._equations import (
 )
 from ._game import Game as Game
 from ._games import GAMES as GAMES, load_rules as load_rules
-from ._record import (
-    Record as Record,
+from ._record import Record as Record
+from ._record_json import (
     is_pig_record as is_pig_record,
     record_from_json as record_from_json,
 )

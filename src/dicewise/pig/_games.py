@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 from types import MappingProxyType
 
+from dicewise._common.rules_file import RulesFile, names_a_file
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
-from dicewise._support.rules_file import RulesFile, names_a_file
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.pig._rules import Effect, Outcome, Rules
 from dicewise.pig._rules_file import rules_in

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 
+from dicewise._common.rules_file import RulesFile, check_keys, text_setting
 from dicewise._support.errors import InputError
-from dicewise._support.rules_file import RulesFile, check_keys, text_setting
 from dicewise._support.text import quoted
 from dicewise.pig._rules import Effect, Outcome, Rules, whole_number
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from dicewise import games, michigan
-from dicewise._support.json_lines import read_games
+from dicewise._common.json_lines import read_games
 from dicewise._support.text import listing
 from dicewise.cli._options import Json
 from dicewise.cli._output import print_json

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from dicewise import games, michigan, pig
+from dicewise._common.json_lines import GameText
 from dicewise._support.errors import InputError
-from dicewise._support.json_lines import GameText
 from dicewise._support.narrator import YOU
 from dicewise._support.text import plural, quoted
 from dicewise.agents import BUILT_IN

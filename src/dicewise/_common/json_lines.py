@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TextIO, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 from dicewise._support.errors import InputError
 from dicewise._support.files import MEGABYTE, StrPath, open_text, replacing
+from dicewise._support.text import quoted
 
 GAME_MEGABYTES = 5
 COMMENT = ("#", "//")
@@ -32,6 +33,14 @@ class GameText(NamedTuple):
         except InputError as error:
             joint = ", " if str(error).startswith(("round ", "move ")) else ": "
             raise type(error)(f"{self.path}, line {self.line}{joint}{error}") from None
+
+
+def json_object(data: object, what: str) -> dict[str, Any]:
+    """Fields by lower-case name. A null is the same as no field."""
+    if not isinstance(data, dict):
+        raise InputError(f"{what} should be a JSON object, not {quoted(data)}.")
+    named = {str(key).strip().lower(): value for key, value in data.items()} | data
+    return {key: value for key, value in named.items() if value is not None}
 
 
 def read_games(path: StrPath, parse: Callable[[object], _T]) -> Iterator[_T]:

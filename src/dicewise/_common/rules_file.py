@@ -75,10 +75,10 @@ def _parse(text: str) -> dict[str, object]:
 
 
 def _hint(text: str, complaint: str) -> str:
-    """Advice on the usual slips, if one is on the line that tomllib complains of."""
+    """Advice on the usual typing errors, if one is on the line that tomllib complains of."""
     place = re.search(r"\(at line (\d+)", complaint)
     line = text.split("\n")[int(place[1]) - 1 if place else -1]
-    for slip, advice in (
+    for pattern, advice in (
         (r"=\s*\d+\s*/", ' Put a fraction in quotes: weight = "1/6".'),
         (r"=\s*\d+,\d", " Write a number with a decimal point, and no commas."),
         (r"=\s*(True|TRUE|yes)\b", " Write true, in small letters."),
@@ -88,7 +88,7 @@ def _hint(text: str, complaint: str) -> str:
         (r"=\s*[A-Za-z]", ' Put words in quotes: name = "Friday night".'),
         (r"^[^=#\[]+$", " A setting is a name, = and a value. Start any other line with #."),
     ):
-        if re.search(slip, line):
+        if re.search(pattern, line):
             return advice
     return ""
 
