@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dicewise.equilibrium._round import LEAST_LIKELIHOOD, Decision, Round, Rounds
+from dicewise.equilibrium._round import LEAST_LIKELIHOOD, Decision, Round
+from dicewise.equilibrium._rounds import Rounds
 from dicewise.equilibrium._shipped import shipped
 from dicewise.equilibrium._start import Endgame, endgame_at
 from dicewise.michigan import Action, Challenge, Floats, Move, View, all_cups

@@ -10,7 +10,7 @@ from dicewise._support.text import listing
 from dicewise.agents import Agent, AgentSpec, BaseAgent
 from dicewise.equilibrium._advice import policy_at, solved_game
 from dicewise.equilibrium._file import Archive
-from dicewise.equilibrium._round import Rounds
+from dicewise.equilibrium._rounds import Rounds
 from dicewise.equilibrium._shipped import shipped
 from dicewise.equilibrium._start import Endgame
 from dicewise.michigan import Move, Rules, View
@@ -45,7 +45,7 @@ class EquilibriumAgent(BaseAgent):
                 continue
             name, most = rules.name if rules.is_named_set else "RULES.toml", max(dice)
             command = f"dicewise equilibrium {name} --dice {dice[0]} {dice[1]} --out FILE.npz"
-            command += f" --starting-dice {most}" * (rules.exact == "once")
+            command += f" --starting-dice {most}" * (rules.exact == "once" and not rules.lives)
             advice = f"Run `{command}`, and seat equilibrium:FILE.npz."
             if not (game.is_plain or most == 1):
                 advice = "A game with pushes or passes is too large to solve whole."

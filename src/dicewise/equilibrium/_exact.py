@@ -104,7 +104,7 @@ def best_response(
         table = replace(before_the_deal(game), starting_dice=dice, rules=rules)
         dealt = table.deal([(1,) * held for held in table.dice])
         other, cut = recorded(graph, 1 - side, dealt, State.play, ask, MOST_TURNS)
-        progress(next(done), 2 * dice**2 * (4 if rules.exact == "once" else 1))
+        progress(next(done), 2 * (rules.lives or dice) ** 2 * (4 if rules.exact == "once" else 1))
         low, high = (Walker(graph, side, worth) for worth in np.array(paid, float).T)
         return np.array(
             [

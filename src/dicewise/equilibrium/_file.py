@@ -14,7 +14,8 @@ from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
 from dicewise.equilibrium._format_1 import migrated
 from dicewise.equilibrium._packing import pack, unpack
-from dicewise.equilibrium._round import Round, Rounds, Summary
+from dicewise.equilibrium._round import Round, Summary
+from dicewise.equilibrium._rounds import Rounds, Summaries
 from dicewise.equilibrium._start import AnyGame, Endgame, OpenSpielGame, game_from_json
 
 FORMAT = 2
@@ -77,7 +78,7 @@ class Archive(Rounds):
         with self._expecting_rounds():
             listed = json.loads(arrays[""].tobytes())
             summaries = [*map(_summary_from_json, listed["rounds"])]
-            self.summaries = {summary.game: summary for summary in summaries}
+            super().__init__(Summaries((summary.game, summary) for summary in summaries))
             self._numbers = {summary.game: number for number, summary in enumerate(summaries)}
             self._is_first_format = "game" not in listed
             self.game = (
@@ -100,7 +101,7 @@ class Archive(Rounds):
             )
         self.read(self.game)
 
-    def read(self, game: AnyGame) -> Round:
+    def _stored(self, game: AnyGame) -> Round:
         if game not in self._rounds:
             arrays = read_archive(self._path, FORMAT, _WHAT, f"{self._numbers[game]}/")
             with self._expecting_rounds():

@@ -51,18 +51,26 @@ def graph_of(game: AnyGame) -> tuple[Graph, tuple[Outcome, ...]]:
 
 
 def dice_won(game: AnyGame, side: int) -> Floats:
-    """For each outcome, the dice that the other side loses, less those that this one does."""
-    gains = []
+    """For each outcome, the dice or lives that the other side loses, less this one's."""
+    gains, before = [], _remaining(game)
     for later, opener in graph_of(game)[1]:
         if later:
-            lost = np.subtract(game.dice, later.dice[::-1] if opener else later.dice)
+            lost = np.subtract(before, _remaining(later)[:: -1 if opener else 1])
         else:
-            lost = np.array([game.rules.dice_lost(dice) for dice in game.dice]) * [
-                opener,
-                1 - opener,
-            ]
+            lost = np.array([*map(game.rules.dice_lost, before)]) * [opener, 1 - opener]
         gains.append(lost[1 - side] - lost[side])
     return np.array(gains, float)
+
+
+def _remaining(game: AnyGame) -> tuple[int, ...]:
+    return game.lives if isinstance(game, Endgame) and game.lives else game.dice
+
+
+def lost_and_won(game: Endgame) -> tuple[Outcome, Outcome]:
+    """What follows when the opener's bid is challenged and is false, and when it is true."""
+    tables = (before_the_deal(game).deal([(face,) * n for n in game.dice]) for face in (2, 6))
+    lost, won = (table.play(Bid(sum(game.dice), 6)).play(Challenge(0)) for table in tables)
+    return _outcome(lost), _outcome(won)
 
 
 def _round_graph(game: Endgame) -> tuple[Graph, tuple[Outcome, ...]]:

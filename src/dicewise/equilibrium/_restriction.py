@@ -22,7 +22,8 @@ def floors(graph: Graph, side: int) -> list[int]:
     The highest is a little above the count to expect.
     """
     ladder, wild, dice = _ladder(graph), _wild_faces(graph), int(graph.hidden[0].sum())
-    if dice <= _MOST_UNRESTRICTED:
+    # The rules may bar low bids already. And if a bid can end the wilds, no bid is low for sure.
+    if dice <= _MOST_UNRESTRICTED or len(ladder) < dice * graph.faces or _wilds_can_end(graph):
         return [0]
     # A wild face has half the chance, so its bids are off the scale of the others.
     common = [place for place, bid in enumerate(ladder) if bid.face not in wild]
@@ -41,7 +42,7 @@ def considered(graph: Graph, side: int, floor: int) -> NDArray[np.bool_]:
     ]
     is_bid, starts = height >= 0, graph.first[: graph.first_end]
     lowest = np.minimum.reduceat(np.where(is_bid, height, len(ladder)), starts)[graph.source]
-    in_reach = (height >= floor) & (height < np.maximum(lowest, floor) + _JUMP * len(ladder) / dice)
+    in_reach = (height >= floor) & (height < np.maximum(lowest, floor) + _JUMP * graph.faces)
     # Without calls, the turns below the floor are all alike, and so are walked only once.
     may_call = (lowest >= floor) | (Pass() in graph.numbers)
     is_natural = np.array([_pushes_matches(move, wild) for move in graph.moves])[graph.move]
@@ -62,6 +63,14 @@ def _ladder(graph: Graph) -> list[Bid]:
     numbers, examples = np.unique(graph.move[edges], return_index=True)
     order = np.argsort(-left[graph.target[edges[examples]]], kind="stable")
     return [bid for n in numbers[order] if isinstance(bid := graph.moves[n], Bid)]
+
+
+def _wilds_can_end(graph: Graph) -> bool:
+    """Whether the dice that count towards some bid depend on the bids before it."""
+    edges = np.flatnonzero((graph.hidden[graph.target] == graph.hidden[0]).all(axis=1))
+    edges = edges[np.array([isinstance(move, Bid) for move in graph.moves])[graph.move[edges]]]
+    asked = graph.question[graph.end_after(edges) - graph.first_end, 0]
+    return len({*zip(graph.move[edges], asked, strict=True)}) > len({*graph.move[edges]})
 
 
 def _wild_faces(graph: Graph) -> set[int]:

@@ -1,7 +1,6 @@
 """A solved round, and a walk through it with what each move gives away."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -75,22 +74,6 @@ class Round:
         from dicewise.equilibrium._measure import Walker  # It loads Numba, and play does not.
 
         return Walker(self.graph, 0, self.worth), Walker(self.graph, 1, 1 - self.worth)
-
-
-class Rounds(ABC):
-    """Solved rounds that rest on each other."""
-
-    summaries: Mapping[AnyGame, Summary]
-
-    @abstractmethod
-    def read(self, game: AnyGame) -> Round: ...
-
-    def from_here(self, game: AnyGame) -> list[AnyGame]:
-        """A round, and all that it can lead on to."""
-        games = [game]
-        for found in games:
-            games += [later for later in self.summaries[found].later if later not in games]
-        return games
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,8 @@ from dicewise._support.text import printable
 from dicewise.agents import ReaderAgent
 from dicewise.equilibrium._file import Archive, write_rounds
 from dicewise.equilibrium._games import Outcome, graph_of
-from dicewise.equilibrium._round import Effort, Round, Rounds, Summary
+from dicewise.equilibrium._round import Effort, Round
+from dicewise.equilibrium._rounds import Rounds, Summaries, single_rounds
 from dicewise.equilibrium._shipped import shipped
 from dicewise.equilibrium._start import AnyGame, Endgame, before_the_deal
 from dicewise.games import referee
@@ -59,20 +60,21 @@ class Run(Rounds):
         *,
         solves_later: bool = True,
     ) -> None:
+        super().__init__(Summaries())
         self._effort = effort
-        self.summaries: dict[AnyGame, Summary] = {}
         self.needed: dict[AnyGame, list[Endgame]] = {}
         """Each round that was asked for or follows one, and the solved ones that it leads on to."""
         self._worth, self._solves_later, self._stop = worth, solves_later, Event()
         self._sources: dict[AnyGame, Round | Rounds] = {}
         self._given: dict[Endgame, float] = {}
 
-    def read(self, game: AnyGame) -> Round:
+    def _stored(self, game: AnyGame) -> Round:
         source = self._sources[game]
         return source if isinstance(source, Round) else source.read(game)
 
     def reuse(self, rounds: Rounds, but: AnyGame | None = None) -> None:
-        known = {game: summary for game, summary in rounds.summaries.items() if game != but}
+        anew = (but, *single_rounds(but)) if but else ()
+        known = {game: summary for game, summary in rounds.summaries.items() if game not in anew}
         self.summaries |= known
         self._sources |= dict.fromkeys(known, rounds)
 
@@ -97,7 +99,7 @@ class Run(Rounds):
                     self.summaries |= saved.summaries
 
         def save(file: StrPath) -> None:
-            rounds = [self.read(own) for own in self.needed if own in self.summaries]
+            rounds = [self.read(own) for own in self.needed if self.summaries.is_stored(own)]
             write_rounds(file, games[0], rounds, settings=settings)
 
         self.solve(games, progress, lambda: save(checkpoint))
@@ -113,7 +115,11 @@ class Run(Rounds):
         self._stop.clear()
         order = TopologicalSorter(self.needed)
         order.prepare()
-        done = {game: float(game in self.summaries) for game in self.needed}
+        done = {
+            game: float(game in self.summaries)
+            for game in self.needed
+            if not (self._solves_later and single_rounds(game))
+        }
         running: dict[Future[Round], AnyGame] = {}
         # A round keeps two cores busy, but for the wait of one side for the other.
         with ThreadPoolExecutor((os.cpu_count() or 1) // 2 + 1) as pool:
@@ -141,6 +147,8 @@ class Run(Rounds):
             return
         if game in self.summaries:
             self.needed[game] = list(self.summaries[game].later)
+        elif self._solves_later and (singles := single_rounds(game)):
+            self.needed[game] = list(singles)
         else:
             later = dict.fromkeys(outcome.game for outcome in graph_of(game)[1] if outcome.game)
             self.needed[game] = [own for own in later if own.is_small and self._solves_later]

@@ -4,7 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from dicewise.equilibrium._file import Archive
-from dicewise.equilibrium._round import Round, Rounds
+from dicewise.equilibrium._round import Round
+from dicewise.equilibrium._rounds import Rounds, Summaries
 from dicewise.equilibrium._start import AnyGame
 
 SHIPPED = Path(__file__).with_name("solutions")
@@ -18,12 +19,12 @@ class Shelf(Rounds):
     def __init__(self, folder: Path) -> None:
         archives = [Archive(path, trusted=True) for path in sorted(folder.glob("*.npz"))]
         self._archives = {game: archive for archive in archives for game in archive.summaries}
-        self.summaries = {game: archive.summaries[game] for game, archive in self._archives.items()}
+        super().__init__(Summaries((g, own.summaries[g]) for g, own in self._archives.items()))
         self.measured = {
             game: own for archive in archives for game, own in archive.measured.items()
         }
 
-    def read(self, game: AnyGame) -> Round:
+    def _stored(self, game: AnyGame) -> Round:
         return self._archives[game].read(game)
 
 

@@ -9,8 +9,9 @@ from dicewise._support.files import StrPath
 from dicewise._support.text import plural
 from dicewise.equilibrium._file import Archive, write_rounds
 from dicewise.equilibrium._grid import Grid, grid_at
-from dicewise.equilibrium._round import Decision, Round, Rounds
-from dicewise.equilibrium._start import OPENSPIEL, AnyGame, OpenSpielGame
+from dicewise.equilibrium._round import Decision, Round
+from dicewise.equilibrium._rounds import Rounds
+from dicewise.equilibrium._start import OPENSPIEL, AnyGame, Endgame, OpenSpielGame
 from dicewise.michigan import Bid, Move, Pass, Rules, State, parse_move, split_moves
 
 Moves = str | Iterable[Move | str]
@@ -166,20 +167,34 @@ def _why(rules: Rules, decision: Decision, move: Move) -> str:
     bids = [bid for bid in decision.moves if isinstance(bid, Bid) and not bid.push]
     if not bids:
         return "no higher bid is left."
-    if move.face == 1 and not rules.open_on_ones and Bid(1, 2) in bids:
+    if not decision.node and move.face == 1 and not rules.open_on_ones:
         return f"a round's first bid may not be on {rules.words.ones}."
+    if not decision.node and (higher := [bid for bid in bids if bid.face == move.face]):
+        first, last = (bid.said(rules.words) for bid in (higher[0], higher[-1]))
+        return f"on that face, a round opens with {first} to {last}."
     return f"the bids open run from {bids[0].said(rules.words)} to {bids[-1].said(rules.words)}."
 
 
-def load_solution(path: StrPath, dice: tuple[int, int] | None = None) -> Solution:
+def load_solution(
+    path: StrPath, dice: tuple[int, int] | None = None, lives: tuple[int, int] | None = None
+) -> Solution:
     """A solution from `Solution.save`, or from `dicewise equilibrium --out`.
 
-    `dice`, the opener's and the responder's, picks one of the later rounds in the file.
+    `dice` or `lives`, the opener's and the responder's, picks one of the later rounds in the file.
     """
     archive = Archive(path)
     archive.check_finished()
-    if dice is None or tuple(dice) == archive.game.dice:
-        return Solution(archive.game, archive)
+    first = archive.game
+    if isinstance(first, Endgame) and (lives or first.lives):
+        own = {"dice": dice or first.dice, "lives": lives or first.lives}
+        game = Endgame.from_json(first.to_json() | own)
+        if game not in archive.summaries:
+            raise InputError(f"{path} holds no solution for {game}.")
+        return Solution(game, archive)
+    if lives:
+        raise InputError(f"{path} holds a game without lives.")
+    if dice is None or tuple(dice) == first.dice:
+        return Solution(first, archive)
     games = [game for game in archive.summaries if game.dice == tuple(dice)]
     if len(games) != 1:
         rounds = plural(len(games), "solved round")

@@ -1,6 +1,6 @@
 """The start of a round between the last two players, whatever their seats."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from dicewise.michigan import (
     State,
     Table,
     dice_by_seat,
+    lives_by_seat,
     load_rules,
     rules_from_json,
     rules_to_json,
@@ -36,6 +37,8 @@ class Endgame:
     exact: tuple[bool, bool]
     """Whether each player still has an exact that is allowed once a game."""
     starting_dice: int
+    lives: tuple[int, ...]
+    """Empty in a game without lives. By default, each player has all of theirs."""
     rules: Rules = field(compare=False)
     _in_force: Hashable = field(repr=False)
 
@@ -46,6 +49,7 @@ class Endgame:
         exact: tuple[bool, bool] = (True, True),
         starting_dice: int = USUAL_DICE,
         rules: AnyRules = "michigan",
+        lives: Sequence[int] | None = None,
     ) -> None:
         dice_by_seat(2, starting_dice)
         if len(dice) != 2 or len(exact) != 2:
@@ -58,13 +62,18 @@ class Endgame:
                 )
         rules = load_rules(rules)
         left = tuple(bool(own) and rules.exact == "once" for own in exact)
-        most = max(int(count) + own for count, own in zip(dice, left, strict=True))
+        lives = lives_by_seat(2, rules, lives)
+        most = max(int(count) + own for count, own in zip(lives or dice, left, strict=True))
+        most_dice = max(map(int, dice)) if lives else most
         settings = {
             "dice": tuple(map(int, dice)),
             "exact": left,
-            "starting_dice": max(most, USUAL_DICE) if most <= starting_dice else starting_dice,
+            "starting_dice": (
+                max(most_dice, USUAL_DICE) if most_dice <= starting_dice else starting_dice
+            ),
+            "lives": lives,
             "rules": rules,
-            "_in_force": _in_force(rules, min(most, starting_dice)),
+            "_in_force": _in_force(rules, min(most_dice, starting_dice), min(most, rules.lives)),
         }
         for name, value in settings.items():
             object.__setattr__(self, name, value)
@@ -82,8 +91,30 @@ class Endgame:
     @property
     def swapped(self) -> "Endgame":
         """The same table, with the other player to open."""
-        dice, exact = self.dice[::-1], self.exact[::-1]
-        return Endgame(dice=dice, exact=exact, starting_dice=self.starting_dice, rules=self.rules)
+        return Endgame(
+            dice=self.dice[::-1],
+            exact=self.exact[::-1],
+            starting_dice=self.starting_dice,
+            rules=self.rules,
+            lives=self.lives[::-1],
+        )
+
+    @property
+    def single_round(self) -> "Endgame | None":
+        """The same dice with one life each, if this is that round played over and over.
+
+        It is when every round costs one player one life. Best play then ignores the score.
+        """
+        has_exact = any(self.exact) or self.rules.exact == "spot-on"
+        if max(self.lives, default=0) < 2 or has_exact or self.rules.penalty != "one":
+            return None
+        return Endgame(
+            dice=self.dice,
+            exact=self.exact,
+            starting_dice=self.starting_dice,
+            rules=self.rules,
+            lives=(1, 1),
+        )
 
     def __str__(self) -> str:
         opener, responder = self.dice
@@ -94,8 +125,10 @@ class Endgame:
             (False, False): "no exacts left",
         }
         parts = [f"{plural(opener, 'die', 'dice')} against {responder}"]
+        if self.lives:
+            parts.append(f"{plural(self.lives[0], 'life', 'lives')} against {self.lives[1]}")
         parts += [exacts[self.exact]] * (self.rules.exact == "once")
-        if self.starting_dice != USUAL_DICE:
+        if self.starting_dice != USUAL_DICE and not self.lives:
             parts.append(f"{plural(self.starting_dice, 'die', 'dice')} at the start")
         return ", ".join([*parts, self.rules.name])
 
@@ -105,6 +138,7 @@ class Endgame:
             "dice": list(self.dice),
             "exact": list(self.exact),
             "starting_dice": self.starting_dice,
+            **({"lives": list(self.lives)} if self.lives else {}),
             "rules": self.rules.name,
         } | ({} if self.rules.is_named_set else {"house_rules": game})
 
@@ -112,16 +146,19 @@ class Endgame:
     def from_json(cls, data: dict[str, Any]) -> "Endgame":
         rules = rules_from_json(data.get("house_rules", {"game": data["rules"]}))
         sizes = {name: data[name] for name in ("dice", "exact", "starting_dice")}
-        return cls(**sizes, rules=rules)
+        return cls(**sizes, rules=rules, lives=data.get("lives"))
 
 
-def _in_force(rules: Rules, most_dice: int) -> Hashable:
-    """The options that can yet matter to two players, of whom neither will have more dice."""
-    options = rules.options | {"last_die": "plain"}
+def _in_force(rules: Rules, most_dice: int, most_lives: int) -> Hashable:
+    """The options that can yet matter to two players, of whom neither will have more than this."""
+    # Heads-up, whoever may call out of turn has just passed, and could have called then.
+    options = rules.options | {"last_die": None, "out_of_turn": None, "lives": most_lives}
     if rules.exact != "spot-on":
         options["exact"] = None  # Calza takes three players, and `Endgame.exact` has the rest.
     if most_dice == 1:
-        options |= dict.fromkeys(("push", "pass", "penalty", "opener"))
+        options |= dict.fromkeys(("push", "pass"))
+    if (most_lives or most_dice) == 1:
+        options |= dict.fromkeys(("penalty", "opener"))
     return tuple(options.values())
 
 
@@ -133,6 +170,7 @@ def endgame_at(table: Table) -> Endgame:
         exact=(opener not in table.exact_used, responder not in table.exact_used),
         starting_dice=table.starting_dice,
         rules=table.rules,
+        lives=table.lives and (table.lives[opener], table.lives[responder]),
     )
 
 
@@ -140,7 +178,7 @@ def before_the_deal(game: Endgame) -> State:
     """The game at a table for two, with the opener in seat 0."""
     spent = (seat for seat in (0, 1) if game.rules.exact == "once" and not game.exact[seat])
     return replace(
-        State.new(2, dice=game.dice, rules=game.rules, most=game.starting_dice),
+        State.new(2, dice=game.dice, rules=game.rules, most=game.starting_dice, lives=game.lives),
         exact_used=frozenset(spent),
     )
 
