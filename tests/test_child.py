@@ -12,6 +12,7 @@ import pytest
 
 from dicewise._support.child import Child
 from dicewise._support.errors import ChildError
+from dicewise._support.opened import watching
 
 
 def test_what_a_child_prints_is_not_a_result(capfd):
@@ -94,3 +95,12 @@ def test_a_child_hashes_alike_whatever_the_environment_says(monkeypatch):
         monkeypatch.setenv("PYTHONHASHSEED", seed)
         hashes.add(Child(import_module, "builtins").call("hash", "fives"))
     assert len(hashes) == 1
+
+
+def test_a_process_reports_its_own_files_only_to_a_block_that_asked_for_them(tmp_path):
+    (path := tmp_path / "notes.txt").write_text("")
+    with watching(here=True) as outer, watching(here=False) as inner:
+        path.read_text()
+    with watching(here=False) as later:
+        path.read_text()
+    assert [list(opened.read) for opened in (outer, inner, later)] == [[path], [], []]

@@ -35,6 +35,8 @@ class Opened:
 
 
 _watcher: ContextVar[Opened | None] = ContextVar("watcher", default=None)
+# Apart, because an audit hook can't be removed: it also hears blocks that did not ask for it.
+_own_watcher: ContextVar[Opened | None] = ContextVar("own_watcher", default=None)
 _whole_process: Opened | None = None
 
 
@@ -53,9 +55,11 @@ def watching(*, here: bool) -> Iterator[Opened]:
     if here:
         _listen()
     token = _watcher.set(opened := Opened())
+    own_token = _own_watcher.set(opened if here else _own_watcher.get())
     try:
         yield opened
     finally:
+        _own_watcher.reset(own_token)
         _watcher.reset(token)
         report(opened)
 
@@ -80,7 +84,7 @@ def _listen() -> None:
     folders = tuple(os.path.join(folder, "") for folder in system)  # noqa: PTH118
 
     def note(name: Any, writes: bool) -> None:
-        watcher = _watcher.get() or _whole_process
+        watcher = _own_watcher.get() or _whole_process
         if watcher is None or not isinstance(name, str | bytes | os.PathLike):
             return
         text = os.path.abspath(os.fsdecode(name))  # noqa: PTH100 - A link keeps its name.
