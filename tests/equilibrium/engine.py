@@ -29,6 +29,7 @@ def best_response(table, me, policy, chance_after):
         cups = rolls(state.hidden(me))
         if isinstance(move, Challenge | Exact):
             key = move, state.turn, state.bid, state.history[-1].move == Pass(), state.pushed
+            key += (state.wild,)
             if key not in settled:
                 settled[key] = {
                     deal: chance_after(holding(state, *deal).play(move), me)
@@ -69,7 +70,7 @@ def whole_game(policy):
     def chance(state, me):
         if state.winner is not None:
             return float(state.winner == me)
-        key = state.dice, state.opener, state.exact_used, me
+        key = state.remaining, state.opener, state.exact_used, me
         if key not in known:
             known[key] = best_response(replace(state, showdowns=()), me, policy, chance)
         return known[key]

@@ -67,10 +67,14 @@ def test_every_small_michigan_round_is_shipped_and_hard_to_exploit():
 
 @pytest.mark.parametrize("rules", SOLVED_WHOLE.values(), ids=str)
 def test_whole_games_from_five_dice_have_their_proven_bounds(rules):
+    def rounds_of(rules):
+        for pair in product(range(1, (rules.lives or 5) + 1), repeat=2):
+            yield Endgame(rules=rules, **{"dice": (5, 5), "lives" if rules.lives else "dice": pair})
+
     game = Endgame(dice=(5, 5), rules=rules)
     equilibrium, response = (shipped_solution(game, restricted=r) for r in (False, True))
-    for dice, restricted in product(product(range(1, 6), repeat=2), (False, True)):
-        assert Endgame(dice=dice, rules=rules) in shipped(restricted).summaries
+    for later, restricted in product(rounds_of(rules), (False, True)):
+        assert later in shipped(restricted).summaries
     assert equilibrium.exploitability < equilibrium.game_exploitability <= 0.02
     assert equilibrium.game_exploitability < response.game_exploitability <= 0.10
 
@@ -88,7 +92,7 @@ def test_rules_with_the_same_heads_up_game_share_its_solution():
 def test_the_shipped_rounds_pass_the_checks_that_play_skips():
     for path in shipped_files():
         archive = Archive(path)
-        for game in [game for game in archive.summaries if game.dice in ((2, 1), (4, 5))][:3]:
+        for game in [g for g in archive.summaries if g.dice in ((2, 1), (4, 5)) or g.lives][:3]:
             checked, played = archive.read(game), shipped("restricted" in path.parts).read(game)
             assert np.array_equal(checked.strategies[1].weights, played.strategies[1].weights)
 
@@ -101,10 +105,12 @@ def last_two_players(draw):
     rules = draw(st.sampled_from([*RULE_SETS.values(), JOKERS]))
     pairs = product(range(1, min(start, 5) + 1), repeat=2)
     counts = draw(st.sampled_from([pair for pair in pairs if sum(pair) <= 3 or not rules.push]))
+    start, counts = (5, (5, 5)) if rules.lives else (start, counts)
     dice = [dict(zip(seats, counts, strict=True)).get(seat, 0) for seat in range(players)]
     table = replace(
         State.new(players, dice=start, rules=rules, first=seats[0]),
         dice=tuple(dice),
+        lives=tuple(n and draw(st.integers(1, 3)) for n in dice) if rules.lives else (),
         exact_used=draw(st.frozensets(st.integers(0, players - 1), max_size=players * rules.push)),
     )
     return table.deal([draw(st.lists(st.integers(1, 6), min_size=n, max_size=n)) for n in dice])

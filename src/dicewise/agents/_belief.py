@@ -25,13 +25,13 @@ class Belief(CupBelief):
         evidence = np.zeros((view.players, *PRIOR.shape))
         for showdown in view.showdowns:
             evidence += read_showdown(showdown)
-        manners = PRIOR * np.exp(evidence - evidence.max(axis=(1, 2), keepdims=True))
+        types = PRIOR * np.exp(evidence - evidence.max(axis=(1, 2), keepdims=True))
         cups: list[Floats] = []
         self._bluff_rates: list[float] = []
         for seat, weights in enumerate(
             read_round(view.rules, view.dice, view.special, view.history)
         ):
-            joint = manners[seat] * weights
+            joint = types[seat] * weights
             if seat == view.seat and view.cup:
                 joint = joint * all_cups(len(view.cup)).holding(view.cup)
             joint /= joint.sum()

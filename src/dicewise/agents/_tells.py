@@ -1,15 +1,15 @@
 """What a player's moves give away: the likelihood behind `Belief`.
 
-A player has a *manner*, which is fixed but unknown: a style and a bluff rate b. Playing straight,
+A player has a *type*, which is fixed but unknown: a style and a bluff rate b. Playing straight,
 they choose among the nearest raise on each face, a challenge and a true pass, with
 
     straight(move | cup) ∝ exp(trust · chance that it is right + habit · own dice that match it)
 
 where `trust` and `habit` are the style. A bluff is the move of some other, freshly rolled cup, so
 
-    P(move | cup, manner) ∝ (1 − b) · straight(move | cup) / straight(move) + b
+    P(move | cup, type) ∝ (1 − b) · straight(move | cup) / straight(move) + b
 
-Dividing by straight(move), the mean over cups, judges a manner only on what it says about the
+Dividing by straight(move), the mean over cups, judges a type only on what it says about the
 cup, and not on how well it foresees the move. A pass has a likelihood of its own, since most false
 passes come from cups that no true pass resembles.
 """
@@ -42,7 +42,7 @@ from dicewise.michigan import (
 _STYLES = np.array([(14.0, 0.0), (2.0, 1.5), (5.0, 0.2)])
 _BLUFF_RATES = np.array([0.03, 0.2, 0.5, 0.95])
 
-# Arrays over manners have the shape (style, bluff rate, 1), to broadcast against cups.
+# Arrays over types have the shape (style, bluff rate, 1), to broadcast against cups.
 BLUFF_RATE = _BLUFF_RATES.reshape(1, -1, 1)
 PRIOR = np.outer([0.2, 0.25, 0.55], [0.15, 0.3, 0.37, 0.18])[..., np.newaxis]
 # How often a cup that is not all alike passes, for each time that one that is does.
@@ -52,7 +52,7 @@ _FALSE_PASS = 0.3 * BLUFF_RATE**2
 def read_round(
     rules: Rules, dice: tuple[int, ...], special: bool, history: Sequence[Action]
 ) -> list[Floats]:
-    """For each seat, P(its moves, its cup now | manner), up to a factor."""
+    """For each seat, P(its moves, its cup now | type), up to a factor."""
     weights = [all_cups(size).fair * np.ones_like(PRIOR) for size in dice]
     pushed: list[Dice] = [()] * len(dice)
     passed: frozenset[int] = frozenset()
@@ -70,7 +70,7 @@ def read_round(
             if rules.wild(special) and not ones_are_wild(rules, special, since_bid):
                 rules = replace(rules, wild_ones=False)  # `since_bid` will soon forget this bid.
             if move.push:
-                # The rest is rolled afresh: the old cup now speaks only of the player's manner.
+                # The rest is rolled afresh: the old cup now speaks only of the player's type.
                 pushed[seat] += move.push
                 old = weights[seat][..., cups.holding(move.push)].sum(axis=-1, keepdims=True)
                 weights[seat] = old * all_cups(dice[seat] - len(pushed[seat])).fair
@@ -79,7 +79,7 @@ def read_round(
 
 @lru_cache(maxsize=256)
 def read_showdown(showdown: Showdown) -> Floats:
-    """For each seat, the log likelihood of each manner, given the cup that was then shown."""
+    """For each seat, the log likelihood of each type, given the cup that was then shown."""
     evidence = np.zeros((len(showdown.dice), *PRIOR.shape))
     if showdown.claim is not None:
         weights = read_round(showdown.rules, showdown.dice, showdown.special, showdown.history)

@@ -13,7 +13,7 @@ from dicewise.equilibrium._recall import NONE, Recall, least_recall, recall_of, 
 from dicewise.michigan import Floats
 
 
-class Manner(NamedTuple):
+class Style(NamedTuple):
     noise: float
     """The temperature of its softmax, in the units of its payoffs."""
     trust: float = 0.0
@@ -25,13 +25,11 @@ class Manner(NamedTuple):
     """How often it leans towards a bid, and towards a face that it lacks."""
 
 
-PLAIN_PLAYERS = {Manner(0.06, 0.15): 0.2, Manner(0.04, 0.45, 0.8, 0.35): 0.8}
+PLAIN_PLAYERS = {Style(0.06, 0.15): 0.2, Style(0.04, 0.45, 0.8, 0.35): 0.8}
 """With each one's share. They count their payoffs in dice."""
 
 
-def plain_player(
-    graph: Graph, side: int, dice_won: Floats, manner: Manner
-) -> tuple[Recall, Floats]:
+def plain_player(graph: Graph, side: int, dice_won: Floats, style: Style) -> tuple[Recall, Floats]:
     """One who recalls the face of its opponent's last bid but one, and its policy."""
     least = least_recall(graph, side, np.ones(len(graph.move), bool))
     states, rows, faces = len(least.first) - 1, len(least.answer), 1 + len(graph.classes)
@@ -43,11 +41,11 @@ def plain_player(
     answer = np.concatenate([least.answer + steps * face for face in range(faces)])
     recall = recall_of(least.base, first, least.edge[slots], reply, answer)
     earlier = np.repeat(np.arange(faces) - 1, len(least.edge))
-    return recall, plain_policy(graph, side, recall, dice_won, manner, earlier)
+    return recall, plain_policy(graph, side, recall, dice_won, style, earlier)
 
 
 def plain_policy(
-    graph: Graph, side: int, recall: Recall, paid: Floats, manner: Manner,
+    graph: Graph, side: int, recall: Recall, paid: Floats, style: Style,
     earlier: Integers | int = NONE,
 ) -> Floats:  # fmt: skip
     """[slot, cup], given what each outcome pays the side.
@@ -55,14 +53,14 @@ def plain_policy(
     `earlier` has, for each slot, the question that the opponent's earlier bid asked of its cup.
     """
     nodes, ends = graph.source[recall.edge], graph.end_after(recall.edge)
-    standing = _standing(graph, recall.edge, 1 - side) if manner.trust else NONE
+    standing = _standing(graph, recall.edge, 1 - side) if style.trust else NONE
     is_call = graph.target[recall.edge] >= graph.first_end
     cases = np.column_stack(np.broadcast_arrays(ends, standing, earlier, is_call))
     cases, places = np.unique(cases, axis=0, return_inverse=True)
     values = np.zeros((len(cases), len(graph.rolls(0, side).cups)), np.float32)
     for row, (end, last, before, called) in zip(values, cases.tolist(), strict=True):
-        belief = _belief(graph, end, 1 - side, manner.trust, {last, before} - {NONE})
-        found = _value(graph, side, paid, end, belief, 0 if called else manner.nerve)
+        belief = _belief(graph, end, 1 - side, style.trust, {last, before} - {NONE})
+        found = _value(graph, side, paid, end, belief, 0 if called else style.nerve)
         row[: len(found)] = found
     values = values[places.reshape(-1)]
     for slot in np.flatnonzero(graph.hidden[ends, side] != graph.hidden[nodes, side]):
@@ -75,11 +73,11 @@ def plain_policy(
         best = np.maximum.reduceat(values, recall.first[:-1])[recall.state]
         return shares(recall, np.exp((values - best) / noise) * allowed)
 
-    policy = softmax(values, manner.noise)
-    if manner.bluff:
+    policy = softmax(values, style.noise)
+    if style.bluff:
         held = graph.classes[graph.question[ends - graph.first_end, side], : values.shape[1]]
         values += np.where(is_call[:, np.newaxis], 0, 0.2 - 0.12 * held)
-        policy += manner.bluff * (softmax(values, 2 * manner.noise) - policy)
+        policy += style.bluff * (softmax(values, 2 * style.noise) - policy)
     return shares(recall, np.where(policy < 0.004, 0, policy))
 
 

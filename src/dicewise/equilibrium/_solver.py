@@ -135,8 +135,8 @@ class Solver:
     def _new_side(self, side: int) -> _Side:
         graph, plain, won = self._graph, self._effort.plain, dice_won(self._game, 1 - side)
         others = [
-            (plain * share, player(graph, *plain_player(graph, 1 - side, won, manner)))
-            for manner, share in PLAIN_PLAYERS.items()
+            (plain * share, player(graph, *plain_player(graph, 1 - side, won, style)))
+            for style, share in PLAIN_PLAYERS.items()
             if plain
         ]
         allowed = considered(graph, side, self._floors[side].pop())

@@ -28,7 +28,7 @@ from dicewise.equilibrium._layout import (
     width,
 )
 from dicewise.equilibrium._measure import Walker
-from dicewise.equilibrium._plain import Manner, plain_policy
+from dicewise.equilibrium._plain import Style, plain_policy
 from dicewise.equilibrium._recall import NONE, Recall, least_recall, originals, recall_more, shares
 from dicewise.equilibrium._regrets import add_to_average, learn
 from dicewise.equilibrium._responder import Growth, Tree, Waiting, grow
@@ -93,7 +93,7 @@ class Trainer:
         self._walker = Walker(graph, side, worth)
         self._stack, self._their_stack = new_stack(graph, side), new_stack(graph, 1 - side)
         recall = least_recall(graph, side, considered)
-        policy = plain_policy(graph, side, recall, self._walker.scaled, Manner(0.1))
+        policy = plain_policy(graph, side, recall, self._walker.scaled, Style(0.1))
         self._me = player(graph, recall, policy)
         self._ledger = new_ledger(self._me)
         self._played = aligned(1e-9 * self._me.policy)
