@@ -8,10 +8,13 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from run import PYTHON, ROOT, install
+
+LINTERS = ["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports", "--no-cache"], ["mypy"]
 
 
 def tool(*arguments: str) -> bool:
@@ -44,24 +47,40 @@ def find_proxy() -> None:
     os.environ["PATH"] += f"{os.pathsep}{home / 'usr' / 'bin'}"
 
 
+def compile_bytecode() -> None:
+    """Tests start hundreds of commands, and where Python may save none, each would compile anew.
+
+    pip would do this on one core, and for the libraries' own tests too, which nothing imports.
+    """
+    script = "import sysconfig; print(end=sysconfig.get_path('purelib'))"
+    libraries = subprocess.check_output([PYTHON, "-c", script], text=True)
+    tool("compileall", "-qq", "-j0", "-x", r"site-packages.*\Wtests\W", "src", libraries)
+
+
+def lint(command: list[str]) -> bool:
+    """It runs beside the tests, so what it prints is shown in one piece, when it ends."""
+    program = PYTHON.with_name(command[0])
+    done = subprocess.run([program, *command[1:]], cwd=ROOT, capture_output=True, text=True)
+    print(f"\n== {' '.join(command)}\n{done.stdout}{done.stderr}", end="", flush=True)
+    return done.returncode == 0
+
+
 def main(arguments: list[str]) -> int:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    if not install(".[all,train]", *project["dependency-groups"]["check"]):
+    if not install(".[all,train]", *project["dependency-groups"]["check"], "--no-compile"):
         sys.exit("The install failed; pip's message is above.")
+    compile_bytecode()
     find_browser()
     find_proxy()
-    # Tests start hundreds of commands. Where Python may save no bytecode, each would compile anew.
-    tool("compileall", "-q", "src")
     # Many tests wait on a browser or a child process, so one more worker than cores fills them.
     workers = min(os.cpu_count() or 1, 3) + 1
-    passed = [
-        tool("ruff", "check"),
-        tool("ruff", "format", "--check"),
-        tool("mypy"),
-        subprocess.call([str(PYTHON.with_name("lint-imports")), "--no-cache"], cwd=ROOT) == 0,
-        tool("pytest", f"--numprocesses={workers}", "--dist=worksteal", *arguments),
-    ]
-    return 0 if all(passed) else 1
+    with ThreadPoolExecutor(1) as beside:
+        linted = beside.map(lint, LINTERS)
+        passed = tool("pytest", f"--numprocesses={workers}", "--dist=worksteal", *arguments)
+    failed = [" ".join(command) for command, ok in zip(LINTERS, linted, strict=True) if not ok]
+    if failed:
+        print("Failed, as shown above:", ", ".join(failed))
+    return 0 if passed and not failed else 1
 
 
 if __name__ == "__main__":
