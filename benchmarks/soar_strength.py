@@ -1,4 +1,4 @@
-"""How strong is the bundled Soar agent, and what does each of its parts add?
+"""What does each part of the bundled Soar agent add? rule_sets.py measures the whole agent.
 
 python benchmarks/soar_strength.py [--games N] [--seed N] [--jobs N]
 """
@@ -9,7 +9,6 @@ from dicewise.arena import match
 
 # Each table, and its share of --games.
 TABLES = [
-    (["soar", "odds"], 1.0),
     (["soar:off=heuristics", "odds"], 0.3),
     (["soar:off=probabilities", "odds"], 0.3),
     (["soar:off=model", "odds"], 0.3),
