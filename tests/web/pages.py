@@ -12,7 +12,7 @@ _MISFITS = """([width, height]) => {
   const name = (e) => `${e.getAttribute("class") ?? e.tagName} ${e.textContent.slice(0, 12)}`;
   const faults = document.documentElement.scrollWidth > width ? ["the page scrolls sideways"] : [];
   const felt = box(document.querySelector(".felt"));
-  const parts = all(".seat .name, .seat .hand .die, .bubble, .middle p");
+  const parts = all(".name, .hand .die, .bubble, .ring .remark, .mine .coaster, .middle p");
   parts.forEach((one, place) => {
     const a = box(one);
     if (a.left < felt.left || a.right > felt.right || a.top < felt.top || a.bottom > felt.bottom) {

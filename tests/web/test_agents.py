@@ -117,3 +117,22 @@ def test_soar_takes_over_in_mid_game_without_a_forfeit(site):
     assert first.ask("PUT", f"/seats/{seat}/agent", {"agent": "soar"}).status_code == 204
     site.play_out([second])
     assert "forfeit" not in second.ask("GET", "/record").text
+
+
+@pytest.mark.parametrize(
+    ("table", "can_play"),
+    [
+        ({"game": "perudo"}, True),
+        ({"game": "perudo", "seats": ["human"] * 3}, False),
+        ({"game": "perudo", "rules": {"push": True}}, False),
+        ({"game": "michigan"}, False),
+    ],
+)
+def test_equilibrium_is_on_offer_only_where_it_can_be_seated(site, table, can_play):
+    table = {"seats": ["human", "human"], **table}
+    offered = site.post("/api/agents", json=table).json()
+    assert (offered[0], "equilibrium" in offered) == ("champion", can_play)
+    player = site.table(*table.pop("seats"), **table)[0]
+    assert player.ask("GET", "/agents").json() == offered
+    handed = player.ask("PUT", "/seats/0/agent", {"agent": "equilibrium"})
+    assert handed.status_code == (204 if can_play else 422)

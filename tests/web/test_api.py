@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 from pydantic import TypeAdapter
 
-from dicewise import michigan
-from dicewise.pig import _record as pig_record
+from dicewise import michigan, pig
 from dicewise.web._answers import View
 
 JSON = st.recursive(
@@ -120,7 +119,7 @@ def test_a_finished_game_downloads_as_a_record_that_replays(site, table):
     (player,) = site.table(*table["seats"], **{k: v for k, v in table.items() if k != "seats"})
     site.play_out([player])
     (line,) = player.ask("GET", "/record").text.splitlines()
-    record = (pig_record if "goal" in table else michigan).record_from_json(json.loads(line))
+    record = (pig if "goal" in table else michigan).record_from_json(json.loads(line))
     view = player.view()
     assert record.replay().winner == view["winner"]
     assert list(record.players) == [each["name"] for each in view["players"]]
@@ -205,7 +204,14 @@ def test_a_view_has_the_standing_bid_its_maker_and_every_showdown(site, loaded_d
     assert [each["claim"]["move"]["bid"] for each in view["showdowns"]] == [[9, 2], [8, 2]]
 
 
-@pytest.mark.parametrize("table", [{"game": "michigan-full", "dice": 2}, {"game": "piglet"}])
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"game": "michigan-full", "dice": 2},
+        {"game": "piglet"},
+        {"game": "chui-niu", "dice": 2, "rules": {"lives": 1}},
+    ],
+)
 def test_the_openapi_types_cover_every_field_of_a_view(site, table):
     shape, views = TypeAdapter(View), []
     site.play_out(site.table(*["human"] * (2 + ("dice" in table)), **table), each=views.append)
@@ -213,7 +219,7 @@ def test_the_openapi_types_cover_every_field_of_a_view(site, table):
         typed = shape.validate_json(json.dumps(view), strict=True)
         assert typed.model_dump(by_alias=True, exclude_unset=True) == view
     schemas = site.get("/openapi.json").json()["components"]["schemas"]
-    assert set(views[0]) in [set(schemas[name]["required"]) for name in ("DiceView", "PigView")]
+    assert set(views[0]) in [set(schemas[name]["properties"]) for name in ("DiceView", "PigView")]
 
 
 def test_the_docs_list_every_route(site):

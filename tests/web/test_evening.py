@@ -67,6 +67,40 @@ def test_an_invitation_is_scanned_and_a_friends_joining_keeps_the_hosts_choice(v
     expect(host.get_by_label("Agent for seat 3")).to_have_value("odds")
 
 
+def test_a_host_on_another_device_makes_an_invitation_again(visitor, site):
+    laptop = visitor(f"{site.url}/#/new")
+    laptop.get_by_label("Seat 2").select_option("A friend")
+    button(laptop, "Open the table").click()
+    old = laptop.get_by_label("Invitation to seat 2").input_value()
+    own_seat(laptop, "Play on another device").click()
+    phone = visitor(laptop.get_by_label("Your private link").input_value(), **PHONE)
+    button(phone, "Yes, it is my link").click()
+    expect(phone.locator(".invitation")).to_contain_text("Seat 2")
+    button(phone, "Make a link for seat 2").click()
+    new = phone.get_by_label("Invitation to seat 2").input_value()
+    expect(laptop.get_by_label("Invitation to seat 2")).to_have_count(0)
+    friend = visitor(old)
+    expect(friend.locator("main")).to_contain_text("the host has made a newer one")
+    friend.goto(new)
+    friend.get_by_text("The rules of this table").click()
+    expect(friend.get_by_role("heading", name="Push")).to_be_visible()
+
+
+def test_a_pig_game_keeps_all_its_talk_and_has_its_rules(visitor, site, monkeypatch):
+    monkeypatch.setattr("dicewise.pig.Rules.draw", lambda rules, source: rules.outcomes[0])
+    monkeypatch.setattr("dicewise.web._pig.PigWebGame.opening", lambda *_: {"first": 1})
+    page, bea = sit_with_programs(visitor, site, table={"game": "piglet", "goal": 50})
+    page.locator(".race").wait_for()
+    for version in range(45):
+        bea.move({"roll": True}, version)
+    for _ in range(2):
+        expect(page.locator(".talk li")).to_have_count(45)
+        expect(page.locator(".talk li").first).to_contain_text("heads: 1 this turn")
+        page.reload()
+    page.get_by_text("The rules of this table").click()
+    expect(page.locator(".table-rules")).to_contain_text("The first to score 50 wins")
+
+
 def test_the_last_player_goes_on_after_the_host_is_out_and_a_friend_leaves(
     visitor, start_site, loaded_dice
 ):
@@ -164,7 +198,7 @@ def test_set_up_keeps_its_choices(visitor, site):
     game, opponent = page.get_by_label(re.compile("^Game")), page.get_by_label("Seat 2", exact=True)
     opponent.select_option("Odds")
     button(page, "Add a friend").click()
-    page.get_by_text("House rules", exact=True).click()
+    page.locator("summary").click()
     page.get_by_label("A lost challenge costs").select_option("difference")
     game.select_option("pig")
     opponent.select_option("keep-pace")
@@ -172,15 +206,30 @@ def test_set_up_keeps_its_choices(visitor, site):
     page.get_by_label("Goal").press("0")
     expect(opponent).to_have_value("keep-pace")
     game.select_option("michigan")
+    page.get_by_label("Your name").fill("Ann")
+    page.get_by_role("link", name="Rules").click()
+    page.get_by_role("heading", name="How to play").wait_for()
+    page.go_back()
     expect(opponent).to_have_value("odds")
+    expect(page.get_by_label("Your name")).to_have_value("Ann")
     expect(page.get_by_label("Seat 3", exact=True)).to_have_value("human")
     expect(page.get_by_label("A lost challenge costs")).to_have_value("difference")
 
+    game.select_option("perudo")
+    button(page, "Remove seat 3").click()
+    opponent.select_option("Equilibrium")
+    button(page, "Add a friend").click()
+    expect(opponent.locator("[value=equilibrium]")).to_have_count(0)
+
 
 def test_the_coach_and_a_retry_close_and_give_the_focus_back(visitor, site, loaded_dice):
-    page, bea = sit_with_programs(visitor, site, table={"coach": True})
+    page, bea = sit_with_programs(visitor, site, table={"coach": True}, **PHONE)
     button(page, "Ask the coach").click()
-    page.locator("button.option").first.wait_for()
+    page.locator(".options li").first.wait_for()
+    for part in ".mine .hand", ".options li:first-child":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.locator(".coach .legend").scroll_into_view_if_needed()
+    expect(page.locator(".mine .hand")).to_be_in_viewport(ratio=1)
     act(button(page, "Close the coach"))
     expect(button(page, "Ask the coach")).to_be_focused()
     bid(page, "Sixes", 9)

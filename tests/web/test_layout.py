@@ -11,7 +11,7 @@ def longest(letter):
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
-@pytest.mark.parametrize("seats", range(2, 11))
+@pytest.mark.parametrize("seats", [2, 4, 7, 10])  # The most of each way of laying them out.
 def test_every_seat_fits_with_the_longest_names(visitor, site, loaded_dice, seats, screen):
     page, *others = sit_with_programs(
         visitor, site, seats - 1, name=longest, table={"dice": 6}, **screen
@@ -46,6 +46,39 @@ def test_every_seat_fits_with_the_longest_names(visitor, site, loaded_dice, seat
         players[view["seat"] + 1].move({"challenge": view["seat"]})
         expect(page.locator(".loser")).to_contain_text(view["players"][view["seat"]]["name"])
         assert misfits(page) == []
+
+
+_READABLE = """(all) => all.map((name) => [...name.querySelectorAll("bdi > *")].map((part) => {
+  const edge = Math.min(part.getBoundingClientRect().right, name.getBoundingClientRect().right);
+  const room = part.scrollWidth > part.clientWidth ? 13 : -1;  // For the ellipsis.
+  const range = document.createRange();
+  range.selectNodeContents(part.firstChild);
+  let length = part.textContent.length;
+  for (; length > 1; length--) {
+    range.setEnd(part.firstChild, length);
+    if (range.getBoundingClientRect().right <= edge - room) break;
+  }
+  return part.textContent.slice(0, length);
+}).join(""))"""
+
+
+def test_names_that_begin_alike_read_differently_on_a_phone_whatever_their_labels(
+    visitor, site, loaded_dice
+):
+    names = {
+        "B": "Christopher Alexander",
+        "C": "Christopher Alexandrov",
+        "D": "Christopher Wolfe",
+        "E": "Mademoiselle Marguerite",
+        "F": "Mademoiselle Marguerite",
+    }
+    page, *others = sit_with_programs(visitor, site, 5, name=names.get, **PHONE)
+    for seat, other in enumerate(others[:2], 1):
+        other.ask("POST", "/resign")
+        expect(page.locator(".remark")).to_have_count(seat)
+    read = page.locator(".ring .name").evaluate_all(_READABLE)
+    assert len(set(read)) == 5
+    assert min(map(len, read)) >= 7
 
 
 def test_the_api_page_keeps_field_names_whole_on_a_phone(visitor, site):

@@ -7,9 +7,11 @@ from contextlib import closing
 
 import pytest
 from hypothesis import example, given, settings, strategies as st
+from playwright.sync_api import expect
 
 from dicewise.michigan import record_from_json
 from tests.web.conftest import random_move, wait_until
+from tests.web.pages import act, bid, button, sit_with_programs
 from tests.web.seats import hand_over, history, invite, seat_friend
 
 
@@ -84,6 +86,26 @@ def test_the_others_play_on_after_a_resignation(site, loaded_dice, game):
     site.play_out([ann, cal])
     record = record_from_json(json.loads(bea.ask("GET", "/record").text))
     assert record.replay().winner == ann.view()["winner"] != 1
+
+
+def test_the_showdown_with_a_resigned_player_is_shown_and_they_leave_in_one_step(
+    visitor, site, loaded_dice
+):
+    page, bea, cal = sit_with_programs(visitor, site, others=2, name=lambda letter: f"{letter}ea")
+    bid(page, "Twos", 1)
+    bea.move({"bid": [1, 3]})
+    cal.move({"bid": [9, 6]})
+    cal.ask("POST", "/resign")
+    act(button(page, "Challenge"))
+    expect(page.locator(".verdict h2")).to_have_text("Cea loses a die, leaving 4.")
+    expect(page.locator(".hand .die[data-face]")).to_have_count(15)
+    act(button(page, "Next round"))
+    expect(page.locator(".verdict h2")).to_have_text("Cea resigns.")
+    expect(page.locator(".loss")).to_have_text("\N{MINUS SIGN}4")
+    act(button(page, "Next round"))
+    expect(page.locator(".middle")).to_contain_text("Round 2")
+    expect(page.locator(".talk .round")).to_have_text(["Round 1", "Round 2"])
+    expect(page.locator(".talk li", has_text="resigns")).to_have_count(1)
 
 
 def rows_of(site, game):

@@ -26,7 +26,7 @@ def test_a_whole_game_against_the_champion_with_its_review_record_and_history(vi
     button(page, "Play the champion").click()
     button(page, "Ask the coach").click()
     expect(page.get_by_role("region", name="The coach")).to_contain_text("≈")
-    act(page.locator("button.option").first)
+    act(page.locator("[data-key=option-0]"))
     play_to_the_end(page, ["[data-key=next]", "button.challenge", ".count", ".face:enabled"])
     with page.expect_download() as download:
         button(page, "Download the record").click()
@@ -238,6 +238,16 @@ def test_a_position_is_typed_pinned_and_linked_to_with_every_run_of_totals(visit
     expect(turn).to_contain_text("You 99, opponent 0")
 
 
+def test_the_explorer_keeps_a_typed_goal_and_refuses_one_that_is_too_large(visitor, site):
+    page = visitor(f"{site.url}/#/explore/piglet/999")
+    expect(page.locator("main [role=alert]")).to_contain_text("from 1 to 200")
+    page.get_by_label("Goal").fill("30")
+    page.get_by_label("Game").select_option("Pig")
+    expect(page).to_have_url(re.compile("#/explore/pig/30$"))
+    page.goto(f"{site.url}/#/explore/piglet/30/0/29/0")
+    expect(page.get_by_role("region", name="This turn")).to_contain_text("you win <0.01% of games")
+
+
 def test_a_small_table_is_copied_as_the_assignment_prints_it(visitor, site):
     page = visitor(
         f"{site.url}/#/explore/piglet/3", permissions=["clipboard-read", "clipboard-write"]
@@ -263,7 +273,7 @@ def test_history_comes_a_page_at_a_time(visitor, site):
 
 def test_the_api_page_can_create_a_game(visitor, site):
     page = visitor(f"{site.url}/docs")
-    route = page.locator("details", has_text="create a game")
+    route = page.locator("details").first
     route.locator("summary").click()
     route.get_by_role("button", name="Send").click()
     expect(route.get_by_role("status")).to_contain_text('201 {"id"')

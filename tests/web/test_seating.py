@@ -1,4 +1,8 @@
 import secrets
+import sqlite3
+from contextlib import closing
+
+import pytest
 
 from tests.web.seats import hand_over, history, invite, join, seat_friend
 
@@ -15,6 +19,7 @@ def test_an_invitation_works_once_and_says_so_to_the_second_comer(site):
     late = join(host, invitations["1"])
     assert late.status_code == 410
     assert "someone else is in your seat" in late.json()["detail"]
+    assert "Play on another device" in late.json()["detail"]
     assert host.view()["players"][1]["name"] == "Bea"
 
 
@@ -177,3 +182,79 @@ def test_a_friend_who_comes_after_the_game_gets_no_win_and_a_seat_in_the_rematch
     assert bea.ask("POST", "/rematch").json()["id"] == rematch
     seat = site.player(rematch, bea.token).view()["players"][1]
     assert (seat["name"], seat["agent"], seat["stood_in"]) == ("Bea", None, None)
+
+
+@pytest.mark.parametrize("name", ["You", " you ", "\u200eYOU", "\uff39ou"])
+def test_nobody_is_named_you(site, name):
+    host, invitations = invite(site, "human")
+    opened = site.post("/api/games", json={"seats": ["human", "odds"], "name": name})
+    for answer in opened, join(host, invitations["1"], name=name):
+        assert (answer.status_code, "another name" in answer.json()["detail"]) == (422, True)
+    assert join(host, invitations["1"], name="Young").status_code == 200
+
+
+def test_only_the_host_makes_an_invitation_again_and_it_replaces_the_old_one(site):
+    host, invitations = invite(site, "human", "human", "odds")
+    bea = seat_friend(host, invitations["1"])
+    assert bea.ask("POST", "/seats/2/invitation").status_code == 403
+    refusals = [host.ask("POST", f"/seats/{seat}/invitation").status_code for seat in (0, 1, 3, 4)]
+    assert refusals == [409, 409, 409, 404]
+    assert [p["may_invite"] for p in host.view()["players"]] == [False, False, True, False]
+    before = host.view()["players"][2]["invitation_id"]
+    new = host.ask("POST", "/seats/2/invitation").json()["invitation"]
+    assert host.view()["players"][2]["invitation_id"] != before
+    assert join(host, invitations["2"]).status_code == 401
+    assert seat_friend(host, new).view()["seat"] == 2
+
+
+def test_an_invitation_made_again_in_a_rematch_ends_the_one_to_the_game_before(site):
+    host, invitations = invite(site, "human")
+    hand_over(host, 1)
+    host.ask("POST", "/resign")
+    rematch = site.player(host.ask("POST", "/rematch").json()["id"], host.token)
+    new = rematch.ask("POST", "/seats/1/invitation").json()["invitation"]
+    assert join(host, invitations["1"]).status_code == 401
+    assert seat_friend(rematch, new).view()["seat"] == 1
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_rematch_does_not_wait_for_someone_who_left_long_ago(start_site, restart):
+    site = start_site()
+    ann, bea = site.table("human", "human")
+    bea.ask("POST", "/resign")
+    site.lobby._tables[ann.id].presence._seen[1] -= 61
+
+    def age():
+        with closing(sqlite3.connect(site.db)) as db, db:
+            db.execute("UPDATE games SET moved = moved - 61")
+
+    ann.site = start_site(age) if restart else site
+    rematch = ann.site.player(ann.ask("POST", "/rematch").json()["id"], ann.token)
+    assert [player["abandoned"] for player in rematch.view()["players"]] == [False, True]
+    assert hand_over(rematch, 1).status_code == 204
+
+
+def test_a_rematch_leaves_out_someone_who_deleted_the_game(site):
+    host, invitations = invite(site, "human", name="Ann")
+    bea = seat_friend(host, invitations["1"], name="Bea")
+    host.ask("DELETE")
+    rematch = site.player(bea.ask("POST", "/rematch").json()["id"], bea.token)
+    view = rematch.view()
+    assert [(p["name"], p["empty"]) for p in view["players"]] == [
+        ("Player 1", True),
+        ("Bea", False),
+    ]
+    assert (view["host"], view["players"][0]["may_invite"]) == (1, True)
+    assert history(host)["games"] == []
+    hand_over(rematch, 0)
+    assert host.ask("POST", "/rematch").status_code == 409
+    assert rematch.view()["players"][0]["agent"] == "odds"
+
+
+def test_a_used_invitation_does_not_bring_back_someone_who_deleted_the_game(site):
+    host, invitations = invite(site, "human")
+    bea = seat_friend(host, invitations["1"])
+    bea.ask("DELETE")
+    rematch = host.ask("POST", "/rematch").json()["id"]
+    bea.ask("POST", "/join", {"invitation": invitations["1"]})
+    assert site.player(rematch, bea.token).ask("GET").status_code == 401

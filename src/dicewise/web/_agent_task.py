@@ -80,13 +80,15 @@ class AgentTask:
         turn, play = progress.turn, progress.play
         if turn is not None:
             for number, seat in enumerate(seats):
-                await self._seat(progress, number, seat.agent)
+                await self._seat(
+                    progress, number, None if number in progress.resigned else seat.agent
+                )
         elif play.winner is None:
             return  # It ended by resignation, so the game has nothing new to show.
         move = None if turn is None or seats[turn].person else progress.scripted_move
         if move is None:
             move = await self._agents.consult(play, len(seats))
-        if move is not None and turn is not None and seats[turn].agent:
+        if move is not None and seats[play.mover(move)].agent:
             await self._hand_in(progress, seats, move)
 
     async def _seat(self, progress: Progress, number: int, agent: str | None) -> None:

@@ -8,13 +8,17 @@ from dicewise.michigan import OnesRank
 from dicewise.web._requests import Move
 
 _Bid = Annotated[list[int], Field(min_length=2, max_length=2)]
-_Options = dict[str, bool | str]
+_Options = dict[str, bool | int | str]
 
 
 class Created(BaseModel):
     id: str
     tokens: dict[int, str] = Field(description="A secret for each seat that the caller holds.")
     invitations: dict[int, str] = Field(description="A one-use code for each other human seat.")
+
+
+class MadeInvitation(BaseModel):
+    invitation: str = Field(description="A one-use code. The page opens it at #/join/GAME/CODE.")
 
 
 class Joined(BaseModel):
@@ -34,6 +38,27 @@ class SeenPlayer(Player):
     abandoned: bool
     resigned: bool
     may_hand_over: bool = Field(description="Whether you may give this seat to an agent now.")
+    may_invite: bool = Field(False, description="Whether you may make an invitation to it.")
+    invitation_id: str | None = Field(
+        None, description="While an invitation to it is unused. It changes when a new one is made."
+    )
+
+
+class HouseRules(BaseModel):
+    base: str = Field(description="The title of the game that they start from.")
+    changes: list[str] = Field(description="A sentence for each option that differs.")
+
+
+class Section(BaseModel):
+    title: str
+    text: str
+    bids: list[_Bid] = Field(description="For an example: bids that may follow one another.")
+
+
+class RulesPage(BaseModel):
+    title: str
+    house_rules: HouseRules | None
+    sections: list[Section]
 
 
 class _About(BaseModel):
@@ -46,6 +71,7 @@ class _About(BaseModel):
 class InvitedTable(_About):
     family: Literal["michigan", "pig"]
     rules: _Options | None = Field(description="Every option, under house rules.")
+    rules_page: RulesPage | None = Field(None, description="The rules, told to a player.")
     goal: int | None
     dice: list[int] = Field([], description="In liar's dice, what each seat starts with.")
     coach: bool
@@ -62,8 +88,13 @@ class _View(_About):
     host: int
     started: bool = Field(description="False, and no die is shown, until every seat is taken.")
     coach: bool
+    house_rules: HouseRules | None = None
     guided: bool = Field(description="Whether the game is following the guide's script.")
     pace: float
+    may_interrupt: bool = Field(False, description="Whether you may call `exact` out of turn now.")
+    call_seconds: float = Field(
+        0, description="How long agents wait after a bid, if a person may call out of turn."
+    )
     rematch: str | None = Field(description="The id of the next game, once someone has asked.")
 
 
@@ -86,12 +117,17 @@ class Showdown(BaseModel):
     special: bool
     dice: list[int] = Field(description="How many each seat had in the round.")
     dice_after: list[int]
+    lives: list[int] = Field([], description="Each seat's in the round, if the rules have them.")
+    lives_after: list[int] = []
     pushed: list[list[int]]
     shown: list[list[int]] = Field(description="Each seat's dice, the pushed ones first.")
     counting: list[list[bool]] = Field(description="Which of those count towards the claim.")
     moves: list[Action]
     claim: Claim | None = Field(description="What was tested. A forfeit lifts no cup.")
     loser: int | None
+    resigned: bool = Field(
+        False, description="Whether it is one of the forfeits that take a resigned player out."
+    )
     finding: str
     outcome: str
 
@@ -120,6 +156,7 @@ class DiceView(_View):
     legal: Legal | None = Field(description="What this seat may do. Null off turn.")
     cup: list[int] = Field(description="This seat's hidden dice.")
     dice: list[int] = Field(description="How many dice each seat has.")
+    lives: list[int] = Field([], description="Each seat's, if the rules have them.")
     starting_dice: int
     pushed: list[list[int]] = Field(description="Each seat's pushed dice.")
     bid: _Bid | None = Field(description="The standing bid, as count and face.")
@@ -127,7 +164,7 @@ class DiceView(_View):
     round: int
     opener: int
     special: str | None = Field(description="In a special or palifico round, what that changes.")
-    wild: bool = Field(description="Whether ones are wild this round.")
+    wild: bool = Field(description="Whether ones are wild now.")
     order: OnesRank = Field(description="Where bids on ones rank this round.")
     rules: _Options
     words: Words
@@ -147,6 +184,7 @@ class PigLegal(BaseModel):
 
 
 class PigMove(BaseModel):
+    number: int = Field(0, description="From 1.")
     seat: int
     effect: Literal["hold", "points", "bust", "wipe"]
     label: str | None = Field(None, description="What was rolled.")
@@ -164,7 +202,7 @@ class PigView(_View):
     verb: str
     scores: list[int]
     turn_total: int
-    moves: list[PigMove] = Field(description="The last 40.")
+    moves: list[PigMove] = Field(description="The last 40. `GET /games/ID/moves` has them all.")
 
 
 View = Annotated[DiceView | PigView, Field(discriminator="family")]
@@ -175,6 +213,7 @@ class PastGame(_About):
     family: Literal["michigan", "pig"]
     moved: float = Field(description="When it last moved, in seconds since 1970.")
     players: list[Player]
+    guided: bool = Field(description="Whether it began as a guided game, which is in no score.")
 
 
 class Score(BaseModel):

@@ -63,7 +63,7 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     for kind in (RefusedError, InputError, RequestValidationError, sqlite3.DatabaseError):
         app.add_exception_handler(kind, _refuse)
     checks = [Depends(_check_query), Depends(note_request)]
-    for routes in _play_routes, _seating_routes, _history_routes, _device_routes, _rules_routes:
+    for routes in _seating_routes, _play_routes, _history_routes, _device_routes, _rules_routes:
         app.include_router(routes.router, prefix="/api", dependencies=checks)
     for routes in _coach_routes, _analysis_routes:
         app.include_router(

@@ -34,6 +34,8 @@ class Bot:
     new_game: Callable[[], object]
     act: Callable[[Json], Json | None]
     observe: Callable[[Json], object] = lambda view: None
+    interrupt: Callable[[Json], bool] = lambda view: False
+    others_may_interrupt: Callable[[Json], bool] = lambda view: False
 
 
 def load_bot(
@@ -69,7 +71,7 @@ def _dice_bot(name: str, agent: Agent, rules: michigan.Rules) -> Bot:
     def act(view: Json) -> Json | None:
         move = seated.act(view_from_json(view, rules))
         if isinstance(move, michigan.Forfeit):
-            _log.warning("%s forfeits a die: %s", printable(name), printable(move.reason))
+            _log.warning("%s forfeits: %s", printable(name), printable(move.reason))
             return None
         return michigan.move_to_json(move)
 
@@ -77,4 +79,14 @@ def _dice_bot(name: str, agent: Agent, rules: michigan.Rules) -> Bot:
         if seated.observe:
             seated.observe(view_from_json(view, rules))
 
-    return Bot(name, lambda: start_game([agent], draw_seed()), act, observe)
+    def interrupt(view: Json) -> bool:
+        return seated.interrupt is not None and seated.interrupt(view_from_json(view, rules))
+
+    return Bot(
+        name,
+        lambda: start_game([agent], draw_seed()),
+        act,
+        observe,
+        interrupt,
+        lambda view: rules.out_of_turn and bool(view_from_json(view, rules).interrupters),
+    )

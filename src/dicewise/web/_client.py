@@ -1,6 +1,7 @@
 """A seat at someone else's table, played by an agent on this machine."""
 
 import re
+import time
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from typing import Any, Self
@@ -19,7 +20,7 @@ from dicewise.pig.policies import PolicySpec
 from dicewise.web._answers import DeviceList, DiceView, InvitedTable, PigView, View
 from dicewise.web._bot import load_bot
 from dicewise.web._connection import ConflictError, Connection
-from dicewise.web._limits import MAX_NAME
+from dicewise.web._limits import MAX_NAME, MAX_PACE
 from dicewise.web._michigan_json import with_earlier_showdowns
 from dicewise.web._seats import TOKEN, agent_title, new_secret
 from dicewise.web._store import Json
@@ -114,6 +115,8 @@ class Client:
                 elif view.started and view.turn != view.seat and view.version > shown:
                     shown = view.version
                     self._bot.observe(data)
+                    if view.may_interrupt and self._bot.interrupt(data):
+                        self._interrupt(view)
                 if view.winner is not None:
                     names = tuple(player.name for player in view.players)
                     return Result(names, view.seat, view.winner, own.stood_in)
@@ -133,11 +136,20 @@ class Client:
 
     def _move(self, view: Json) -> bool:
         """False if the table had moved on, in which case a new view is on its way."""
+        shown = time.monotonic()
         move, turn = self._bot.act(view), {"version": view["version"]}
+        if self._bot.others_may_interrupt(view):
+            time.sleep(max(0, shown + _moment(view["call_seconds"]) - time.monotonic()))
         with suppress(ConflictError):
             self._ask(*(("moves", turn | {"move": move}) if move else ("forfeit", turn)))
             return True
         return False
+
+    def _interrupt(self, view: DiceView | PigView) -> None:
+        """It lets people be first, but not wait so long that the agent on turn is."""
+        time.sleep(_moment(view.call_seconds) / 2)
+        with suppress(ConflictError):
+            self._ask("moves", {"version": view.version, "move": {"exact": True}})
 
     def _ask(self, route: str, body: Json | None = None) -> Any:
         return self._line.ask("POST", f"games/{self._game}/{route}", body)
@@ -154,6 +166,11 @@ def withdraw(link: str) -> None:
         for device in listed:
             if device.you:
                 line.ask("DELETE", f"devices/{quote(device.id, safe='')}")
+
+
+def _moment(seconds: float) -> float:
+    """The time that a server asks for calls out of turn, within reason."""
+    return min(seconds, 2 * MAX_PACE) if seconds > 0 else 0
 
 
 def _read_link(link: str) -> tuple[str, dict[str, str]]:

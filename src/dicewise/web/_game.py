@@ -13,6 +13,8 @@ _Narrator = TypeVar("_Narrator", bound=Narrator)
 
 # The reason for any agent's forfeit. The real one may quote its cup, or a path on the server.
 NO_MOVE = "no legal move in time"
+RESIGNED = "resigned"
+"""The reason for the forfeits that take a resigned player out of the game."""
 
 StandIns = Mapping[tuple[int, int], str]
 """The agent behind each move that was made for a person, by round and move. Both count from 1."""
@@ -45,10 +47,20 @@ class WebGame(Protocol):
     def showdowns(self) -> int:
         """How many rounds have ended."""
 
+    @property
+    def interrupters(self) -> Sequence[int]:
+        """The seats that may move out of turn now."""
+
     def is_out(self, seat: int) -> bool: ...
 
     def read(self, data: Json) -> Any:
         """The move that the person on turn has sent. Raises `InputError` unless it is legal."""
+
+    def read_interruption(self, seat: int, data: Json) -> Any:
+        """The move that one of the `interrupters` has sent, or None unless it is theirs to make."""
+
+    def mover(self, move: Any) -> int:
+        """The seat that would make this move."""
 
     def forfeit(self, reason: str) -> Any:
         """The move that gives up a turn. Raises `InputError` if the game has none."""
@@ -64,6 +76,9 @@ class WebGame(Protocol):
         The showdowns of the first `since` rounds are left out.
         """
 
+    def moves(self, seat: int, names: Sequence[str], stand_ins: StandIns) -> list[Json]:
+        """Every move so far, as a view has them."""
+
     def position(self, seat: int) -> michigan.View | pig.State:
         """What the coach is told, which is no more than the seat knows."""
 
@@ -76,10 +91,10 @@ class WebGame(Protocol):
         """A new agent for this game. May be slow."""
 
     def watched(self, agents: Sequence[Any]) -> bool:
-        """Whether any of the agents, by seat, wants to see this moment off its turn."""
+        """Whether any of the agents, by seat, wants to see this moment, or may move, off turn."""
 
     def consult(self, agents: Sequence[Any]) -> Any:
-        """Let the agents look. If one is on turn, return its move. May be slow."""
+        """Let the agents look. Return the move of the first that makes one. May be slow."""
 
 
 def crediting(narrator: _Narrator, seat: int, stand_in: str | None) -> _Narrator:

@@ -33,7 +33,9 @@ async def your_history(
         seat = next(n for n, other in enumerate(game.seats) if other.holder == held)
         summary = {"id": game.id, **about(game.setup), "moved": game.moved, "seat": seat}
         players = [other.to_json() for other in game.seats]
-        listed.append(summary | {"winner": game.winner, "players": players})
+        listed.append(
+            summary | {"winner": game.winner, "players": players, "guided": game.setup.guided}
+        )
     scores = [] if before else await lobby.store.scores_of(held)
     columns = ("agent", "games", "wins", "stand_in_games")
     return {

@@ -35,6 +35,8 @@ class Limits:
     """A seat is abandoned once its player has been out of touch for this long..."""
     dawdle_seconds: float = 120
     """...or has been on turn for this long."""
+    call_seconds: float = 2
+    """While a person may call out of turn, agents wait this much longer than the table's pace."""
     idle_seconds: float = 300
     """A table at which nothing has happened for this long lets its agents go."""
     sweep_seconds: float = 5

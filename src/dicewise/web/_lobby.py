@@ -10,7 +10,7 @@ from dicewise.web._agents import AgentPool
 from dicewise.web._limits import NO_SUCH_GAME, Limits, RefusedError
 from dicewise.web._menu import AgentMenu
 from dicewise.web._progress import Progress
-from dicewise.web._seats import Device, Seat, Setup
+from dicewise.web._seats import Device, Seat, Setup, digest, distinct, unnamed
 from dicewise.web._store import Store, StoredGame, damage_if_it_fails
 from dicewise.web._table import LiveTable
 from dicewise.web._work_queue import WorkQueue
@@ -24,6 +24,7 @@ class Lobby:
         self._tables: dict[str, LiveTable] = {}
         self._opening = asyncio.Lock()
         self._loading = asyncio.Lock()
+        self._started = time.time()
 
     async def open(
         self, setup: Setup, seats: Sequence[Seat], *, rematch_of: str | None = None
@@ -53,33 +54,51 @@ class Lobby:
                     if stored is None:
                         raise RefusedError(404, NO_SUCH_GAME)
                     with damage_if_it_fails():
-                        table = LiveTable(*stored, self.store, self._pool, self.limits)
+                        quiet = self._quiet_seconds(stored[0])
+                        table = LiveTable(*stored, self.store, self._pool, self.limits, quiet)
                     self._tables[game] = table
                     table.wake()
         if self._tables[game].erased:
             raise RefusedError(404, NO_SUCH_GAME)
         return self._tables[game]
 
+    async def invited_seat(self, table: LiveTable, invitation: str, holder: str | None) -> int:
+        """The seat that an invitation opens, unless the host has replaced it in a rematch."""
+        number = table.invited_seat(invitation, holder)
+        if table.seats[number].unclaimed:
+            while table.rematch:
+                table = await self.find(table.rematch)
+                table.invited_seat(invitation, holder)
+        return number
+
     async def join(self, table: LiveTable, invitation: str, holder: str, name: str | None) -> int:
         """Take an invited seat, here and in every rematch that has followed."""
+        await self.invited_seat(table, invitation, holder)
         number = await table.join(invitation, holder, name)
         while table.rematch:
             table = await self.find(table.rematch)
-            await table.join_late(number, holder, name)
+            await table.join_late(number, digest(invitation), holder, name)
         return number
 
     async def rematch(self, table: LiveTable, asker: int) -> str:
         """The next game to be played with the same seats and tokens. All who ask get that one."""
         if not table.over:
             raise RefusedError(409, "A rematch follows a finished game.")
+        holder = table.seats[asker].holder
         while True:
             async with table.changing():
                 if table.rematch is None:
                     setup, seats = replace(table.setup, guided=False), _next_seats(table, asker)
-                    table.rematch = (await self.open(setup, seats, rematch_of=table.id)).id
+                    rematch = await self.open(setup, seats, rematch_of=table.id)
+                    rematch.presence.carry_over(table.presence)
+                    table.rematch = rematch.id
                     table.publish()
                     return table.rematch
                 table = await self.find(table.rematch)
+            if table.seats[asker].holder != holder:
+                raise RefusedError(
+                    409, "You deleted the game, so its rematch has no seat for you. Ask for a link."
+                )
             if not table.over:
                 await table.take_back(asker)
                 return table.id
@@ -112,6 +131,9 @@ class Lobby:
         """Raises `InputError` unless this table can seat it, and it can play by these rules."""
         await self._pool.check_agent(setup, seats, name)
 
+    async def agents_on_offer(self, setup: Setup, seats: int) -> list[str]:
+        return await self._pool.on_offer(setup, seats)
+
     def check_stream_room(self) -> None:
         if sum(len(t.presence.streams) for t in self._tables.values()) >= self.limits.streams:
             raise RefusedError(
@@ -137,11 +159,19 @@ class Lobby:
         self._pool.close()
         self.work_queue.close()
 
+    def _quiet_seconds(self, game: StoredGame) -> float:
+        """For a table that is not in memory. After a restart, players get time to come back."""
+        since = game.moved if game.winner is not None else max(game.moved, self._started)
+        return max(0.0, time.time() - since)
+
 
 def _next_seats(table: LiveTable, asker: int) -> list[Seat]:
-    """A stand-in stays only for someone who is not there."""
+    """A stand-in stays only for someone who is not there. Whoever deleted the game is left out."""
     seats = []
     for number, seat in enumerate(table.seats):
+        if seat.deleted and number != asker:
+            name = distinct(unnamed(number), table.names[:number] + table.names[number + 1 :])
+            seat = Seat(name=name, person=True, agent=seat.agent)
         is_there = number == asker or (seat.holder and not table.is_away(number))
         agent = None if is_there else seat.agent
         seats.append(replace(seat, agent=agent, stood_in=None, deleted=False))

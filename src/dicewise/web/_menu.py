@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from dicewise import pig
 from dicewise._support.errors import InputError
+from dicewise._support.narrator import YOU
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.agents import BUILT_IN, dismiss, load_agent, parse_agent
 from dicewise.web._game import WebGame
@@ -34,7 +35,7 @@ class AgentMenu:
             dismiss([load_agent(spec)])  # A broken one is reported now, not in mid-game.
             if spec.strip().lower() not in self._specs:
                 label = parse_agent(spec).label[:MAX_NAME]
-                self._specs[distinct(label, [HUMAN, *self._specs])] = spec
+                self._specs[distinct(label, [HUMAN, YOU, *self._specs])] = spec
         self._with_process = {
             name for name, spec in self._specs.items() if parse_agent(spec).needs_process
         }
@@ -43,10 +44,17 @@ class AgentMenu:
     def names(self) -> list[str]:
         return list(self._specs)
 
+    def choices(self, setup: Setup) -> list[str]:
+        """What a menu lists for this family of games, with the usual choice first."""
+        if family(setup) is not PigWebGame:
+            return ["champion", *(name for name in reversed(self.names) if name != "champion")]
+        holds = (2, 1) if setup.game == "piglet" else (25, 20, 10)
+        return [*_named_policies(setup), *(f"hold-at-{total}" for total in holds)]
+
     def spec(self, setup: Setup, name: str) -> str:
         """What to load for the agent that a request calls `name`."""
         if family(setup) is PigWebGame:
-            named = ["optimal"] + ["keep-pace"] * ((setup.game, setup.goal) == ("pig", 100))
+            named = _named_policies(setup)
             if name in named or _HOLD_AT.fullmatch(name):
                 return name
             known = [*named, "hold-at-20 (or another number)"]
@@ -61,3 +69,7 @@ class AgentMenu:
 
     def needs_process(self, name: str) -> bool:
         return name in self._with_process
+
+
+def _named_policies(setup: Setup) -> list[str]:
+    return ["optimal"] + ["keep-pace"] * ((setup.game, setup.goal) == ("pig", 100))

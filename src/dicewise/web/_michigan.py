@@ -13,6 +13,7 @@ from dicewise.agents import Agent, Seating, forfeiting, load_agent, start_game, 
 from dicewise.games import referee
 from dicewise.michigan import (
     FORMAT,
+    Exact,
     Forfeit,
     Game,
     Move,
@@ -85,6 +86,10 @@ class MichiganWebGame:
     def showdowns(self) -> int:
         return len(self.game.state.showdowns)
 
+    @property
+    def interrupters(self) -> Sequence[int]:
+        return self.game.state.interrupters
+
     def is_out(self, seat: int) -> bool:
         return seat not in self.game.state.seats_in
 
@@ -93,6 +98,14 @@ class MichiganWebGame:
         move = move_from_json(data)
         self.game.view(self.turn).check(move)
         return move
+
+    def read_interruption(self, seat: int, data: Json) -> Move | None:
+        return Exact(seat) if move_from_json(data) in (Exact(), Exact(seat)) else None
+
+    def mover(self, move: Move) -> int:
+        seat = move.seat if isinstance(move, Exact) and move.seat is not None else self.turn
+        assert seat is not None
+        return seat
 
     def forfeit(self, reason: str) -> Move:
         return Forfeit(reason)
@@ -114,6 +127,10 @@ class MichiganWebGame:
         shown = view_to_json(self.game.view(seat), names, stand_ins, since)
         return shown if started else shown | {"cup": [], "turn": None, "legal": None}
 
+    def moves(self, seat: int, names: Sequence[str], stand_ins: StandIns) -> list[Json]:
+        shown = view_to_json(self.game.view(seat), names, stand_ins)
+        return [move for round in (*shown["showdowns"], shown) for move in round["moves"]]
+
     def position(self, seat: int) -> View:
         return self.game.view(seat)
 
@@ -134,7 +151,10 @@ class MichiganWebGame:
         return agent
 
     def watched(self, agents: Seating) -> bool:
-        return any(agent is not None and watches(agent) for agent in agents)
+        return any(
+            agent is not None and (watches(agent) or seat in self.interrupters)
+            for seat, agent in enumerate(agents)
+        )
 
     def consult(self, agents: Seating) -> Move | None:
         turn = next(referee(copy(self.game), forfeiting(agents)), None)

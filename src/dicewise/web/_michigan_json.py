@@ -8,6 +8,7 @@ from dicewise.michigan import (
     Bid,
     Commentary,
     Dice,
+    Forfeit,
     Rules,
     Showdown,
     View,
@@ -15,7 +16,7 @@ from dicewise.michigan import (
     move_from_json,
     move_to_json,
 )
-from dicewise.web._game import StandIns, crediting
+from dicewise.web._game import RESIGNED, StandIns, crediting
 from dicewise.web._store import Json
 
 
@@ -33,12 +34,14 @@ def view_to_json(view: View, names: Sequence[str], stand_ins: StandIns, since: i
     return {
         "cup": list(view.cup),
         "dice": list(view.dice),
+        "lives": list(view.lives),
         "starting_dice": view.starting_dice,
         "pushed": _lists(view.pushed),
         "opener": view.opener,
         "turn": view.turn,
         "winner": view.winner,
         "legal": legal.to_json() if legal else None,
+        "may_interrupt": view.may_interrupt,
         "bid": bid and [bid.count, bid.face],
         "bidder": view.bidder,
         "round": round,
@@ -69,6 +72,7 @@ def view_from_json(data: Json, rules: Rules) -> View:
         rules=rules,
         starting_dice=data["starting_dice"],
         dice=tuple(data["dice"]),
+        lives=tuple(data.get("lives", ())),
         pushed=_tuples(data["pushed"]),
         opener=data["opener"],
         turn=data["turn"],
@@ -89,9 +93,16 @@ def _actions_to_json(
     told = []
     for number, action in enumerate(history):
         by = stand_ins.get((round, number + 1))
-        text = crediting(narrator, action.seat, by).move(action, history[:number])
+        if _resigns(action):
+            text = f"{narrator.does(action.seat, 'resign')}."
+        else:
+            text = crediting(narrator, action.seat, by).move(action, history[:number])
         told.append(_action_to_json(action) | {"text": text, "by": by})
     return told
+
+
+def _resigns(action: Action) -> bool:
+    return action.move == Forfeit(RESIGNED)
 
 
 def _action_to_json(action: Action) -> Json:
@@ -106,6 +117,9 @@ def _showdown_to_json(
     showdown: Showdown, round: int, narrator: Commentary, stand_ins: StandIns
 ) -> Json:
     seats, claim = range(len(showdown.dice)), showdown.claim
+    outcome, caller = narrator.outcome(showdown), showdown.call.seat
+    if resigned := _resigns(showdown.call):
+        outcome = f"{narrator.name(caller)} {'are' if caller == narrator.you else 'is'} out."
 
     def counts(seat: int, die: int) -> bool:
         if claim is None:
@@ -124,9 +138,12 @@ def _showdown_to_json(
         "moves": _actions_to_json(showdown.history, round, narrator, stand_ins),
         "claim": claim and _action_to_json(claim),
         "loser": showdown.loser,
+        "resigned": resigned,
         "dice_after": list(showdown.dice_after),
+        "lives": list(showdown.lives),
+        "lives_after": list(showdown.lives_after),
         "finding": narrator.finding(showdown),
-        "outcome": narrator.outcome(showdown),
+        "outcome": outcome,
     }
 
 
@@ -141,6 +158,7 @@ def _showdown(data: Json, rules: Rules, starting_dice: int) -> Showdown:
         special=data["special"],
         history=tuple(map(_action, data["moves"])),
         claim=data["claim"] and _action(data["claim"]),
+        lives=tuple(data.get("lives", ())),
     )
 
 

@@ -3,7 +3,7 @@
 import secrets
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -20,6 +20,8 @@ from dicewise.web._store import Json
 
 _RECENT_MOVES = 40
 _SOLVING = threading.Lock()
+
+_Step = tuple[pig.State, pig.Outcome | None]
 
 
 def solution(game: str, goal: int) -> "pig.Solution":
@@ -40,7 +42,7 @@ class PigWebGame:
     family: ClassVar[str] = "pig"
 
     game: pig.Game
-    recent: tuple[tuple[pig.State, pig.Outcome | None], ...] = ()
+    recent: tuple[_Step, ...] = ()
     """The last moves, each with the state before it."""
 
     @classmethod
@@ -75,6 +77,10 @@ class PigWebGame:
     def showdowns(self) -> int:
         return 0
 
+    @property
+    def interrupters(self) -> Sequence[int]:
+        return ()
+
     def is_out(self, seat: int) -> bool:
         return False
 
@@ -83,6 +89,12 @@ class PigWebGame:
         if rolls == holds or data.keys() - {"roll", "hold"}:
             raise UnreadableMoveError('A move is {"roll": true} or {"hold": true}.')
         return rolls
+
+    def read_interruption(self, seat: int, data: Json) -> None:
+        return None
+
+    def mover(self, move: bool) -> int:
+        return self.game.state.turn
 
     def forfeit(self, reason: str) -> bool:
         raise InputError("A Pig game has no forfeit. Roll, hold or resign.")
@@ -96,11 +108,7 @@ class PigWebGame:
         self, seat: int, names: Sequence[str], stand_ins: StandIns, *, started: bool, since: int = 0
     ) -> Json:
         state, turn = self.game.state, self.turn if started else None
-        narrator, moves = Narrator(names, seat), []
         first = len(self.game.moves) - len(self.recent) + 1
-        for number, (before, outcome) in enumerate(self.recent, first):
-            by = stand_ins.get((1, number))
-            moves.append(_step(before, outcome, crediting(narrator, before.turn, by)) | {"by": by})
         return {
             "goal": state.rules.goal,
             "verb": state.rules.verb,
@@ -109,8 +117,13 @@ class PigWebGame:
             "turn": turn,
             "winner": self.winner,
             "legal": {"roll": state.can_roll, "hold": state.can_hold} if turn == seat else None,
-            "moves": moves,
+            "moves": _told(self.recent, first, Narrator(names, seat), stand_ins),
         }
+
+    def moves(self, seat: int, names: Sequence[str], stand_ins: StandIns) -> list[Json]:
+        record = self.game.record
+        steps = zip(record.states(), record.moves, strict=False)
+        return _told(steps, 1, Narrator(names, seat), stand_ins)
 
     def position(self, seat: int) -> pig.State:
         return self.game.state
@@ -136,6 +149,15 @@ class PigWebGame:
 
     def consult(self, agents: Sequence[Policy | None]) -> bool | None:
         return next((turn.move for turn in referee(copy(self.game), agents)), None)
+
+
+def _told(steps: Iterable[_Step], first: int, narrator: Narrator, by: StandIns) -> list[Json]:
+    moves = []
+    for number, (before, outcome) in enumerate(steps, first):
+        agent = by.get((1, number))
+        move = _step(before, outcome, crediting(narrator, before.turn, agent))
+        moves.append(move | {"number": number, "by": agent})
+    return moves
 
 
 def _step(before: pig.State, outcome: pig.Outcome | None, narrator: Narrator) -> Json:

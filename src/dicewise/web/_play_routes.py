@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from dicewise.web._access import Finished, Seated, TheDevices, TheLobby, Token
-from dicewise.web._answers import View
+from dicewise.web._answers import Action, PigMove, View
 from dicewise.web._requests import NewMove, Turn
 from dicewise.web._seats import digest
 
@@ -25,9 +25,17 @@ async def see_the_table(caller: Seated) -> Response:
 async def make_a_move(asked: NewMove, caller: Seated) -> Response:
     """Answers with the new view once the move is stored.
 
-    A stale `version`, or a move out of turn, gets 409. An illegal move gets 422.
+    A stale `version`, or a move out of turn, gets 409. An illegal move gets 422. Where
+    `may_interrupt` is true, `{"exact": true}` is taken out of turn.
     """
     return JSONResponse(await caller.table.move(caller.seat, asked.version, asked.move.to_json()))
+
+
+@router.get("/moves", response_model=list[Action] | list[PigMove])
+async def read_every_move(caller: Seated) -> Response:
+    """The whole game's moves, the first first. A view of a Pig game has only the latest."""
+    progress = caller.table.progress
+    return JSONResponse(progress.play.moves(caller.seat, caller.table.names, progress.stand_ins))
 
 
 @router.post("/forfeit", response_model=View)

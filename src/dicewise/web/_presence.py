@@ -45,10 +45,17 @@ class Stream:
 
 
 class Presence:
-    def __init__(self, players: int, limits: Limits) -> None:
+    def __init__(self, players: int, limits: Limits, quiet_seconds: float) -> None:
+        """Nobody has been in touch for `quiet_seconds`."""
         self.streams: list[Stream] = []
         self._limits = limits
-        self._seen = [time.monotonic()] * players
+        self._made = time.monotonic()
+        self._seen = [self._made - quiet_seconds] * players
+
+    def carry_over(self, earlier: "Presence") -> None:
+        """Whoever had left the game before has left its rematch too."""
+        now = time.monotonic()
+        self._seen = [now - earlier.quiet_seconds(seat) for seat in range(len(self._seen))]
 
     def touch(self, seat: int) -> None:
         self._seen[seat] = time.monotonic()
@@ -57,7 +64,9 @@ class Presence:
         """How long a seat, or the whole table, has been out of touch."""
         if any(seat in (None, stream.seat) for stream in self.streams):
             return 0.0
-        return time.monotonic() - (max(self._seen) if seat is None else self._seen[seat])
+        return time.monotonic() - (
+            max(self._made, *self._seen) if seat is None else self._seen[seat]
+        )
 
     def connect(self, seat: int, device: str) -> Stream:
         """A new stream. The seat's oldest gives way to it: that one is likeliest to be dead."""

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from dicewise.web._game import StandIns, WebGame
+from dicewise.web._game import RESIGNED, StandIns, WebGame
 from dicewise.web._guide import script
 from dicewise.web._menu import family
 from dicewise.web._seats import Setup
 from dicewise.web._store import Json
-
-RESIGNED = "resigned"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +58,20 @@ class Progress:
         moves = script(self.setup).moves if self.on_script else ()
         return moves[self.version] if self.version < len(moves) else None
 
+    @property
+    def interrupters(self) -> list[int]:
+        """The seats that may move out of turn now."""
+        seats = self.play.interrupters if self.winner is None else ()
+        return [seat for seat in seats if seat not in self.resigned]
+
     def is_out(self, seat: int) -> bool:
         return seat in self.resigned or self.play.is_out(seat)
 
     def view(self, seat: int, names: Sequence[str], *, started: bool, since: int = 0) -> Json:
         view = self.play.view(seat, names, self.stand_ins, started=started, since=since)
-        over = {} if self.winner is None else {"winner": self.winner, "turn": None, "legal": None}
-        return view | over | {"version": self.version, "guided": self.on_script}
+        if self.winner is not None:
+            view |= {"winner": self.winner, "turn": None, "legal": None}
+        return view | {"version": self.version, "guided": self.on_script}
 
     def after(self, move: Any, by: str | None = None) -> tuple[Self, list[Json]]:
         """`by` is the agent that makes the move for a person, if one does."""

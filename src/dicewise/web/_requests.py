@@ -1,10 +1,11 @@
 """What requests bring, as checked and as shown in the OpenAPI document."""
 
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from dicewise._support.narrator import YOU
 from dicewise._support.text import listing
 from dicewise.games import GAMES
 from dicewise.michigan import MAX_DICE, MAX_PLAYERS, MIN_PLAYERS
@@ -29,6 +30,12 @@ def _tidy_name(name: str) -> str | None:
     return name.strip(f"{_JOINERS} ") or None
 
 
+def _not_you(name: str | None) -> str | None:
+    if name and unicodedata.normalize("NFKC", name).casefold() == YOU.casefold():
+        raise ValueError(f"The table calls each player “{YOU}” already. Choose another name")
+    return name
+
+
 def _not_a_name(rules: object) -> object:
     if isinstance(rules, str):
         raise ValueError("This is for house rules, as an object. A named game goes in `game`")
@@ -36,6 +43,7 @@ def _not_a_name(rules: object) -> object:
 
 
 Name = Annotated[str, AfterValidator(_tidy_name)]
+PlayerName = Annotated[Name, AfterValidator(_not_you)]
 HouseRules = Annotated[dict[str, Any], BeforeValidator(_not_a_name)]
 
 
@@ -51,7 +59,7 @@ class GuidedGame(_Request):
         "option, `game` may be any name.",
         examples=[{"open_on_ones": True, "exact": "never"}],
     )
-    name: Name | None = Field(None, description="What to call the first human seat, the host's.")
+    name: PlayerName | None = Field(None, description="That of the first human seat, the host's.")
     pace: float = Field(0, ge=0, le=MAX_PACE, description="Seconds that an agent takes to move.")
 
 
@@ -78,7 +86,7 @@ class Invitation(_Request):
 
 
 class Join(Invitation):
-    name: Name | None = None
+    name: PlayerName | None = None
 
 
 class Move(_Request):
@@ -89,8 +97,15 @@ class Move(_Request):
     challenge: int | None = Field(None, description="The seat whose move is doubted.")
     passes: bool | None = Field(None, alias="pass")
     exact: bool | None = None
+    seat: int | None = Field(None, description="With `exact` out of turn, the caller's. Optional.")
     roll: bool | None = Field(None, description="In a Pig game.")
     hold: bool | None = Field(None, description="In a Pig game.")
+
+    @model_validator(mode="after")
+    def _seat_goes_with_exact(self) -> Self:
+        if self.seat is not None and not self.exact:
+            raise ValueError("`seat` goes only with `exact`")
+        return self
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(by_alias=True, exclude_none=True)

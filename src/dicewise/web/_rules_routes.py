@@ -3,12 +3,13 @@
 from fastapi import APIRouter, Request
 
 from dicewise import __version__, games, michigan, pig
-from dicewise._support.errors import InputError
 from dicewise.agents import BUILT_IN
 from dicewise.web._access import Seated, TheLobby
+from dicewise.web._answers import RulesPage
 from dicewise.web._limits import MAX_GOAL, MAX_NAME
 from dicewise.web._michigan import MichiganWebGame
 from dicewise.web._pig import PigWebGame
+from dicewise.web._rules_pages import rules_page
 from dicewise.web._store import Json
 
 router = APIRouter(tags=["Games"])
@@ -33,16 +34,16 @@ async def what_is_on_offer(request: Request, lobby: TheLobby) -> Json:
     }
 
 
-@router.get("/rules/{game}")
+@router.get("/rules/{game}", response_model=RulesPage)
 async def read_the_rules(game: str) -> Json:
-    """A named game of liar's dice, told to a player."""
-    return _rules_page(games.load_game(game, files=False))
+    """A named game, told to a player."""
+    return rules_page(games.load_game(game, files=False))
 
 
-@router.get("/games/{id}/rules")
+@router.get("/games/{id}/rules", response_model=RulesPage)
 async def read_your_tables_rules(caller: Seated) -> Json:
     """The same for this table, with any house rules."""
-    return _rules_page(caller.table.setup.load_rules())
+    return rules_page(caller.table.setup.load_rules())
 
 
 def _game_to_json(rules: games.Rules) -> Json:
@@ -50,13 +51,3 @@ def _game_to_json(rules: games.Rules) -> Json:
     if isinstance(rules, pig.Rules):
         return about | {"family": PigWebGame.family}
     return {**about, "family": MichiganWebGame.family, "rules": rules.options}
-
-
-def _rules_page(rules: games.Rules) -> Json:
-    if isinstance(rules, pig.Rules):
-        raise InputError(f"{rules.title} is not a game of liar's dice.")
-    sections = [
-        {"title": title, "text": text, "bids": [[bid.count, bid.face] for bid in bids]}
-        for title, text, bids in michigan.explain(rules)
-    ]
-    return {"title": rules.title, "sections": sections}

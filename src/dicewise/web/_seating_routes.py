@@ -7,10 +7,19 @@ from fastapi import APIRouter, Request
 from dicewise import games, michigan, pig
 from dicewise._support.errors import InputError
 from dicewise.web._access import OfferedDevice, OfferedToken, Seated, TheDevices, TheLobby
-from dicewise.web._answers import Created, InvitedTable, Joined
+from dicewise.web._answers import Created, InvitedTable, Joined, MadeInvitation
 from dicewise.web._guide import script
 from dicewise.web._requests import GuidedGame, Invitation, Join, NewGame, StandIn
-from dicewise.web._seats import HUMAN, Seat, Setup, agent_title, digest, distinct, new_secret
+from dicewise.web._seats import (
+    HUMAN,
+    Seat,
+    Setup,
+    agent_title,
+    digest,
+    distinct,
+    new_secret,
+    unnamed,
+)
 from dicewise.web._store import Json
 
 router = APIRouter(tags=["Seats"])
@@ -40,7 +49,7 @@ async def create_a_game(
     seats: list[Seat] = []
     for number, kind in enumerate(asked.seats):
         given = asked.name if number == people[0] else None
-        name = given or (f"Player {number + 1}" if kind == HUMAN else agent_title(kind))
+        name = given or (unnamed(number) if kind == HUMAN else agent_title(kind))
         seat = Seat(
             name=distinct(name, (seat.name for seat in seats)),
             person=kind == HUMAN,
@@ -62,11 +71,23 @@ async def start_a_guided_game(
     setup, token = replace(usual, guided=True), token or new_secret()
     request.app.state.new_games.spend(request.scope)
     holder = (await devices.find(token)).holder
-    seats = [Seat(name=asked.name or "Player 1", person=True, holder=holder)]
+    seats = [Seat(name=asked.name or unnamed(0), person=True, holder=holder)]
     for agent in script(setup).tutors:
         name = distinct("Tutor", (seat.name for seat in seats))
         seats.append(Seat(name=name, person=False, agent=agent))
     return Created(id=(await lobby.open(setup, seats)).id, tokens={0: token}, invitations={})
+
+
+@router.post("/agents")
+async def list_the_agents_for_a_table(asked: NewGame, lobby: TheLobby) -> list[str]:
+    """The agents that can play at the table which `POST /games` would open with this body."""
+    return await lobby.agents_on_offer(_setup(asked, asked.seats.count(HUMAN)), len(asked.seats))
+
+
+@router.get("/games/{id}/agents")
+async def list_the_agents_for_your_table(caller: Seated, lobby: TheLobby) -> list[str]:
+    """The agents to which a seat at this table can be handed."""
+    return await lobby.agents_on_offer(caller.table.setup, len(caller.table.seats))
 
 
 def _setup(asked: NewGame, people: int) -> Setup:
@@ -90,15 +111,19 @@ def _setup(asked: NewGame, people: int) -> Setup:
     return replace(setup, rules=house, dice=state.starting_dice, start=asked.start or None)
 
 
+@router.post("/games/{id}/seats/{seat}/invitation", status_code=201)
+async def make_a_new_invitation(seat: int, caller: Seated) -> MadeInvitation:
+    """For the host, to a seat that nobody has taken. Any earlier one to it stops working."""
+    return MadeInvitation(invitation=await caller.table.invite(caller.seat, seat))
+
+
 @router.post("/games/{id}/invitation", response_model=InvitedTable)
 async def read_an_invitation(
     id: str, asked: Invitation, lobby: TheLobby, device: OfferedDevice
 ) -> Json:
     """The table that an invitation leads to. This does not use it up."""
-    table = await lobby.find(id)
-    return table.from_the_door(
-        table.invited_seat(asked.invitation, device.holder if device else None)
-    )
+    table, holder = await lobby.find(id), device.holder if device else None
+    return table.from_the_door(await lobby.invited_seat(table, asked.invitation, holder))
 
 
 @router.post("/games/{id}/join")

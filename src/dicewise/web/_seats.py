@@ -20,7 +20,7 @@ class Setup:
     goal: int | None
     coach: bool
     pace: float
-    rules: dict[str, bool | str] | None = None
+    rules: dict[str, bool | int | str] | None = None
     """Every option, under house rules."""
     start: list[int] | None = None
     """Each seat's dice, if that is uneven."""
@@ -59,6 +59,16 @@ class Seat:
     def empty(self) -> bool:
         return self.agent is None and self.holder is None
 
+    @property
+    def unclaimed(self) -> bool:
+        """Whether it is kept for a person who has yet to come."""
+        return self.person and self.holder is None
+
+    @property
+    def invitation_id(self) -> str | None:
+        """Enough for a page to notice that the link which it shows has been replaced."""
+        return self.invitation[:8] if self.invitation and self.unclaimed else None
+
     def to_json(self) -> dict[str, Any]:
         shown = ("name", "person", "agent", "empty", "stood_in")
         return {field: getattr(self, field) for field in shown}
@@ -84,6 +94,10 @@ class Device:
 def agent_title(agent: str) -> str:
     """An agent's name at the table: "Champion", "Hold at 20"."""
     return agent[0].upper() + agent[1:].replace("-", " ")
+
+
+def unnamed(seat: int) -> str:
+    return f"Player {seat + 1}"
 
 
 def new_secret() -> str:

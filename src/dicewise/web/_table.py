@@ -8,7 +8,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,31 +19,45 @@ from dicewise.web._limits import NO_SUCH_GAME, Limits, RefusedError
 from dicewise.web._menu import about
 from dicewise.web._presence import Presence
 from dicewise.web._progress import Progress
-from dicewise.web._seats import Seat, agent_title, digest, distinct
+from dicewise.web._rules_pages import house_rules, rules_page
+from dicewise.web._seats import Seat, agent_title, digest, distinct, new_secret
 from dicewise.web._store import Json, Store, StoredGame
 
 
 class LiveTable:
     def __init__(
-        self, game: StoredGame, log: list[Json], store: Store, pool: AgentPool, limits: Limits
+        self,
+        game: StoredGame,
+        log: list[Json],
+        store: Store,
+        pool: AgentPool,
+        limits: Limits,
+        quiet_seconds: float,
     ) -> None:
         self.id, self.setup, self.seats = game.id, game.setup, game.seats
         self.rematch = game.rematch
         self.progress = Progress.restore(game.setup, len(game.seats), log)
         self.about = about(game.setup)
-        self.presence = Presence(len(self.seats), limits)
-        self.host = next(number for number, seat in enumerate(self.seats) if seat.person)
+        self._house_rules = house_rules(game.setup.load_rules())
+        self.presence = Presence(len(self.seats), limits, quiet_seconds)
         self.erased = False
         self.agents = AgentTask(self.id, pool, game.setup, self._move_for_agent)
         self._store, self._pool, self._limits = store, pool, limits
         self._lock = asyncio.Lock()
         self._changed = time.monotonic()
+        self._next_change = asyncio.Event()
+        self._last_move: dict[int, int] = {}
+        """Who made it, by the version that it answered."""
         self._shown_absences: object = self._absences()
         self._shown_rounds = self.progress.play.showdowns
 
     @property
     def names(self) -> list[str]:
         return [seat.name for seat in self.seats]
+
+    @property
+    def host(self) -> int:
+        return next(number for number, seat in enumerate(self.seats) if seat.holder)
 
     @property
     def over(self) -> bool:
@@ -77,6 +91,7 @@ class LiveTable:
             **self.about,
             "coach": self.setup.coach,
             "rules": self.setup.rules,
+            "rules_page": rules_page(self.setup.load_rules()),
             "goal": self.setup.goal,
             "dice": self.setup.starting_dice(len(self.seats)),
             "players": [other.to_json() for other in self.seats],
@@ -94,6 +109,8 @@ class LiveTable:
                 "abandoned": self._abandoned(number),
                 "resigned": number in self.progress.resigned,
                 "may_hand_over": self._why_not_hand_over(seat, number) is None,
+                "may_invite": seat == self.host and other.unclaimed and not self.over,
+                "invitation_id": other.invitation_id,
             }
             for number, other in enumerate(self.seats)
         ]
@@ -106,7 +123,10 @@ class LiveTable:
             "host": self.host,
             "started": self.started,
             "coach": self.setup.coach,
+            "house_rules": self._house_rules,
             "pace": self.setup.pace,
+            "call_seconds": self.setup.pace + self._limits.call_seconds,
+            "may_interrupt": self._may_interrupt(seat),
             "rematch": self.rematch,
         } | ({"legal": None} if self.seats[seat].agent else {})
 
@@ -121,13 +141,19 @@ class LiveTable:
         """Make a person's move, or with none a forfeit, and return their new view."""
         async with self.changing():
             progress, play = self.progress, self.progress.play
+            if (first := self._last_move.get(version, seat)) != seat:
+                raise RefusedError(409, f"Too late: {self.names[first]} moved first.")
             if version != progress.version:
                 raise RefusedError(
                     409, f"The game has moved on: it is at version {progress.version}."
                 )
-            self.check_turn(seat)
-            move = play.forfeit(NO_MOVE) if data is None else play.read(data)
-            await self._commit(*progress.after(move))
+            move = (
+                play.read_interruption(seat, data) if data and self._may_interrupt(seat) else None
+            )
+            if move is None:
+                self.check_turn(seat)
+                move = play.forfeit(NO_MOVE) if data is None else play.read(data)
+            await self._commit(seat, *progress.after(move))
             return self.view(seat)
 
     async def resign(self, seat: int) -> None:
@@ -135,7 +161,7 @@ class LiveTable:
             self._check_in_play()
             if self.progress.is_out(seat):
                 raise RefusedError(409, "You are out of this game already.")
-            await self._commit(*self.progress.resign(seat))
+            await self._commit(seat, *self.progress.resign(seat))
 
     async def delete(self, number: int) -> None:
         """Take the game out of a person's history. When it is in nobody's, it is erased."""
@@ -149,14 +175,32 @@ class LiveTable:
             elif self.over or self.progress.is_out(number):
                 await self._reseat(seats)
             else:
-                await self._commit(*self.progress.resign(number), seats)
+                await self._commit(number, *self.progress.resign(number), seats)
+
+    async def invite(self, asker: int, number: int) -> str:
+        """A new invitation to a seat, in place of any other."""
+        async with self.changing():
+            self._check_seat(number)
+            if asker != self.host:
+                raise RefusedError(403, "Only the host makes invitations.")
+            if self.over:
+                raise RefusedError(409, "The game is over. Invite them to its rematch.")
+            if not self.seats[number].unclaimed:
+                raise RefusedError(409, f"That seat is {self.names[number]}'s.")
+            invitation = new_secret()
+            await self._reseat(self._with(number, invitation=digest(invitation)))
+            return invitation
 
     def invited_seat(self, invitation: str, holder: str | None) -> int:
         """The seat that an invitation opens for a `holder`, who may be in it already."""
         code, own = digest(invitation), self.seat_of(holder) if holder else None
         seat = next((n for n, seat in enumerate(self.seats) if seat.invitation == code), None)
         if seat is None:
-            raise RefusedError(401, "This invitation is not valid. Was the whole link copied?")
+            raise RefusedError(
+                401,
+                "This invitation is not valid. Was the whole link copied? If so, the host has "
+                "made a newer one.",
+            )
         if own not in (None, seat):
             raise RefusedError(
                 409, "You already have a seat at this table. The link is for a friend's browser."
@@ -164,8 +208,9 @@ class LiveTable:
         if own is None and self.seats[seat].holder:
             raise RefusedError(
                 410,
-                "Someone has already used this invitation. If it was not you, someone else "
-                "is in your seat: ask for a new table.",
+                "Someone has already used this invitation. If that was you, go to the browser "
+                "where you did, and choose “Play on another device” under “Your seat”. If it was "
+                "not you, someone else is in your seat: ask for a new table.",
             )
         return seat
 
@@ -175,10 +220,11 @@ class LiveTable:
             await self._take(number, holder, name)
             return number
 
-    async def join_late(self, number: int, holder: str, name: str | None) -> None:
-        """Seat someone who has just taken this seat in the game before."""
+    async def join_late(self, number: int, code: str, holder: str, name: str | None) -> None:
+        """Seat someone whose invitation, by its digest, has just opened the game before."""
         async with self.changing():
-            await self._take(number, holder, name)
+            if self.seats[number].invitation == code:
+                await self._take(number, holder, name)
 
     async def change_holder(self, holder: str, to: str) -> None:
         async with self._lock:
@@ -188,8 +234,7 @@ class LiveTable:
     async def hand_over(self, asker: int, number: int, agent: str) -> None:
         """Let an agent play a seat: one's own, or one that is abandoned."""
         async with self.changing():
-            if not 0 <= number < len(self.seats):
-                raise RefusedError(404, f"The seats run from 0 to {len(self.seats) - 1}.")
+            self._check_seat(number)
             if refusal := self._why_not_hand_over(asker, number):
                 raise refusal
             self._pool.check_room([agent])
@@ -229,6 +274,10 @@ class LiveTable:
             self.wake()  # It failed to start, or its move could not be stored.
         elif self._still_for(self._limits.idle_seconds):
             self.agents.dismiss()
+
+    def _check_seat(self, number: int) -> None:
+        if not 0 <= number < len(self.seats):
+            raise RefusedError(404, f"The seats run from 0 to {len(self.seats) - 1}.")
 
     def _check_in_play(self) -> None:
         if self.over:
@@ -283,26 +332,43 @@ class LiveTable:
             await self._reseat(self._with(number, name=name, holder=holder, **late))
 
     async def _move_for_agent(self, progress: Progress, seats: tuple[Seat, ...], move: Any) -> None:
-        if progress is not self.progress:
+        def is_due() -> bool:  # Any change meanwhile has been shown to the agents too.
+            return progress is self.progress and seats is self.seats and not self.erased
+
+        if not is_due():
             return
-        # Once every person is out, nobody need wait: a page replays the rest at its own pace.
-        if any(seat.person and not progress.is_out(n) for n, seat in enumerate(seats)):
-            due = self._changed + self.setup.pace * progress.play.beats
-            await asyncio.sleep(due - time.monotonic())
+        # A change ends the wait. Otherwise the delay of the next move would give away that an
+        # agent had been about to call.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._changed + self._agents_wait() - time.monotonic()):
+                await self._next_change.wait()
         async with self._lock:
-            # Any change meanwhile has been shown to the agents too.
-            if progress is self.progress and seats is self.seats and not self.erased:
-                assert progress.turn is not None
-                seat = seats[progress.turn]
+            if is_due():
+                number = progress.play.mover(move)
+                seat = seats[number]
                 by = seat.agent if seat.person else None
-                changed = self._with(progress.turn, stood_in=by) if by != seat.stood_in else ()
-                await self._commit(*progress.after(move, by), changed)
+                changed = self._with(number, stood_in=by) if by != seat.stood_in else ()
+                await self._commit(number, *progress.after(move, by), changed)
+
+    def _agents_wait(self) -> float:
+        """Seconds after a change. It is the same whichever agent moves, and whatever the move."""
+        progress = self.progress
+        # Once every person is out, nobody need wait: a page replays the rest at its own pace.
+        if not any(seat.person and not progress.is_out(n) for n, seat in enumerate(self.seats)):
+            return 0
+        callers = [n for n in progress.interrupters if self._may_interrupt(n)]
+        may_call = progress.scripted_move is None and not all(map(self.is_away, callers))
+        return self.setup.pace * progress.play.beats + self._limits.call_seconds * may_call
+
+    def _may_interrupt(self, seat: int) -> bool:
+        return seat in self.progress.interrupters and not self.seats[seat].agent
 
     async def _commit(
-        self, progress: Progress, entries: list[Json], seats: tuple[Seat, ...] = ()
+        self, mover: int, progress: Progress, entries: list[Json], seats: tuple[Seat, ...] = ()
     ) -> None:
         version = self.progress.version + 1
         await self._store.add_entries(self.id, version, entries, progress.winner, seats)
+        self._last_move = {self.progress.version: mover}
         self.progress, self.seats = progress, seats or self.seats
         self._show_change()
 
@@ -313,5 +379,7 @@ class LiveTable:
 
     def _show_change(self) -> None:
         self._changed = time.monotonic()
+        self._next_change.set()
+        self._next_change = asyncio.Event()
         self.publish()
         self.wake()

@@ -1,8 +1,9 @@
 """The guided game of Piglet or Pig: a turn that is banked, and a turn that is lost."""
 
-from dicewise._support.text import listing, plural
+from dicewise._support.text import plural
 from dicewise.pig import Rules
 from dicewise.web._guide._script import Lesson, Script
+from dicewise.web._rules_pages import risks
 from dicewise.web._store import Json
 
 
@@ -10,10 +11,6 @@ def pig_script(rules: Rules) -> Script:
     verb = rules.verb
     gains = sorted((o for o in rules.outcomes if o.points), key=lambda o: o.points)
     good, bad = gains[len(gains) // 2], next(o for o in rules.outcomes if not o.points)
-    busts = listing(o.label for o in rules.outcomes if o.effect == "bust")
-    wipes = listing(o.label for o in rules.outcomes if o.effect == "wipe")
-    risk = f"On {busts} you lose that total, and your turn." if busts else ""
-    risk += f" On {wipes} you lose your whole score too." if wipes else ""
     roll: Json = {"task": f"{verb.capitalize()}.", "move": {"roll": True}}
     lessons = [
         Lesson(
@@ -25,7 +22,8 @@ def pig_script(rules: Rules) -> Script:
         Lesson(
             version=1,
             title="The risk",
-            text=f"You have {plural(good.points, 'point')} this turn, and may go on. {risk}",
+            text=f"Your turn total is {plural(good.points, 'point')}, and you may go on. "
+            f"{risks(rules)}",
             **roll,
         ),
         Lesson(

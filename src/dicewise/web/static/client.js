@@ -1,7 +1,7 @@
 // Talking to the server.
 
 import { h } from "./dom.js";
-import { note, recall, remember, token } from "./memory.js";
+import { note, notesOn, recall, remember, token } from "./memory.js";
 
 export const USUAL_PACE = 1.4;
 
@@ -32,12 +32,26 @@ export async function post(path, body, method = "POST") {
   return response.status === 204 ? null : response.json();
 }
 
+/** The name last played under. An earlier release may have taken "You", which this one refuses. */
+export const usualName = () => recall("name", "").replace(/^you$/i, "");
+
+/** Note the codes of invitations, by seat, and the ids by which a view shows that they still work. */
+export async function keepInvitations(id, codes) {
+  note(id, { invitations: { ...notesOn(id).invitations, ...codes } });
+  const { players } = await get(`games/${id}`);
+  const ids = Object.keys(codes).map((seat) => [seat, players[seat].invitation_id]);
+  note(id, { invitationIds: { ...notesOn(id).invitationIds, ...Object.fromEntries(ids) } });
+}
+
+/** The agents that can play at a table, as `startGame` takes it. */
+export const agentsFor = (setup) => post("agents", setup);
+
 /** Open a table, and go to it. A name is remembered only once the server has taken it. */
 async function open(path, setup) {
-  const asked = { name: recall("name"), pace: recall("pace", USUAL_PACE), ...setup };
+  const asked = { name: usualName(), pace: recall("pace", USUAL_PACE), ...setup };
   const { id, invitations } = await post(path, asked);
   remember("name", asked.name);
-  note(id, { invitations });
+  if (Object.keys(invitations).length) await keepInvitations(id, invitations);
   location.hash = `#/game/${id}`;
 }
 

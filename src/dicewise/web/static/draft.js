@@ -1,7 +1,7 @@
 // A move of liar's dice in the making, and the controls for it. Everything offered comes from `legal`.
 
 import { button, focus, h, toast } from "./dom.js";
-import { bid, dice, die } from "./pieces.js";
+import { bid, dice, die, playerName } from "./pieces.js";
 import { bidName, capital, facesName } from "./words.js";
 
 const SHORTCUTS = { c: "challenge-0", p: "pass", e: "exact" };
@@ -110,7 +110,7 @@ export class Draft {
       button(look, { "data-key": key }, () => this.play(move), h("b", title), " ", h("small", detail));
     const challenge = (seat, place) => {
       const { move } = moves.findLast((action) => action.seat === seat);
-      const whose = [h("bdi", players[seat].name), "’s\u00a0"];
+      const whose = [playerName(players, seat), "’s\u00a0"];
       const title = [capital(words.challenge), legal.challenge.length > 1 && h("span.which", ` the ${move.bid ? "bid" : "pass"}`)];
       return call(".call.challenge", `challenge-${place}`, { challenge: seat }, title, whose, move.bid ? bid(move.bid, words) : "pass");
     };

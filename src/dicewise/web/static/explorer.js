@@ -14,13 +14,14 @@ export async function showExplorer(root, signal, game = "pig", goal = "", ...pla
   const options = await get("options", signal);
   if (!(game in options.goals)) throw new Error("The explorer knows Piglet and the Pig games.");
   const games = menu({}, options.games.filter(({ family }) => family === "pig").map(({ name, title }) => [name, title]), game);
-  const goals = h("input", { type: "number", min: 1, max: options.max_goal, required: true, value: Number(goal) || options.goals[game] });
+  const goals = h("input", { type: "number", min: 1, max: options.max_goal, required: true, value: goal || options.goals[game] });
   const kind = menu({}, MAPS);
   const body = h("div.explorer");
   let map;
+  let isOwnGoal = goals.valueAsNumber !== options.goals[game];
 
   async function load() {
-    if (!goals.reportValidity()) return;
+    if (!goals.checkValidity()) throw new Error(`The goal is a whole number from 1 to ${options.max_goal}.`);
     const [name, target] = [games.value, goals.valueAsNumber];
     fill(body, h("p.thinking", "Solving"));
     const policy = await get(`policy/${name}?goal=${target}`, signal);
@@ -31,10 +32,13 @@ export async function showExplorer(root, signal, game = "pig", goal = "", ...pla
 
   const reload = () => load().catch((error) => fill(body, h("p", { role: "alert" }, error.message)));
   games.onchange = () => {
-    goals.value = options.goals[games.value];
+    if (!isOwnGoal) goals.value = options.goals[games.value];
     reload();
   };
-  goals.onchange = reload;
+  goals.onchange = () => {
+    isOwnGoal = goals.value !== "";
+    reload();
+  };
   kind.onchange = () => map?.paint(kind.value);
   fill(root, h("div.sheet", h("h1", "Perfect play, mapped"), h("div.fields", field("Game", games), field("Goal", goals), field("Show", kind)), body));
   await reload();
@@ -145,7 +149,7 @@ class PolicyMap {
     Object.assign(this.slider, { max: goal - score - 1, value: total });
     this.plot.style.setProperty("--up", score);
     this.plot.style.setProperty("--across", opponent);
-    fill(this.readout, h("p.lede", `You ${score}, opponent ${opponent}`), h("p", this.advice, ` As the turn starts, you win ${percent(win[score][opponent], { digits: 1 })} of games.`));
+    fill(this.readout, h("p.lede", `You ${score}, opponent ${opponent}`), h("p", this.advice, ` As the turn starts, you win ${percent(uncertain(win[score][opponent]), { digits: 2 })} of games.`));
     this.advice.classList.add("stale");
     this.detail.classList.add("stale");
     clearTimeout(this.#timer);
@@ -177,6 +181,9 @@ class PolicyMap {
     );
   }
 }
+
+/** The map's chances come rounded, but no game is decided as a turn starts. */
+const uncertain = (chance) => Math.min(Math.max(chance, Number.EPSILON), 1 - Number.EPSILON);
 
 /** Every run of turn totals that has one choice: best play may hold, and then roll again. */
 function inWords(turn, verb) {

@@ -1,7 +1,7 @@
 // The table of liar's dice: the seats round it, and the bid in the middle.
 
 import { button, h } from "./dom.js";
-import { bid, cup, dice, die } from "./pieces.js";
+import { bid, cup, dice, die, playerName } from "./pieces.js";
 import { capital, plural } from "./words.js";
 
 /**
@@ -33,9 +33,9 @@ function seatAt(scene, seat) {
   const { view, showdown } = scene;
   const player = view.players[seat];
   const mine = seat === view.seat;
-  const count = (showdown ?? view).dice[seat];
-  const change = showdown ? showdown.dice_after[seat] - count : 0;
-  const name = mine ? "You" : player.name;
+  const { dice: { [seat]: count }, lives: { [seat]: lives } } = showdown ?? view;
+  const change = showdown ? (showdown.lives_after[seat] ?? showdown.dice_after[seat]) - (lives ?? count) : 0;
+  const livesLeft = lives === undefined ? null : lives + change;
   const state = [
     mine && "mine",
     !count && "out",
@@ -49,12 +49,13 @@ function seatAt(scene, seat) {
     (!count && "out") ||
     (player.person && player.agent && "stand-in") ||
     (player.abandoned && !mine && "away");
+  const held = [plural(count, "die", "dice"), livesLeft !== null && plural(livesLeft, "life", "lives")];
+  const lifeBadge = count > 0 && livesLeft !== null && h("b.lives", { title: held[1] }, h("i", "♥\ufe0e"), livesLeft);
   return h(
     "div.seat",
-    { class: state, role: "group", "aria-label": `${name}, ${plural(count, "die", "dice")}` },
-    h("div.speech", speech(scene, seat)),
-    cup(view.players, seat),
-    h("div.name", h("bdi", { title: name }, name), remark && h("small", remark), change < 0 && h("b.loss", `−${-change}`)),
+    { class: state, role: "group", "aria-label": [mine ? "You" : player.name, ...held].filter(Boolean).join(", ") },
+    h("div.place", h("div.coaster", cup(view.players, seat), lifeBadge, remark && h("small.remark", remark)), speech(scene, seat)),
+    h("div.name", mine ? h("bdi", "You") : playerName(view.players, seat), change < 0 && h("b.loss", `−${-change}`)),
     h("div.hand", hand(scene, seat)),
   );
 }
@@ -101,7 +102,7 @@ function standing(view) {
   if (view.winner !== null) return h("p.caption", `Game over, after ${plural(view.round, "round")}`);
   const action = view.moves.findLast(({ move }) => move.bid);
   const inPlay = view.dice.reduce((sum, count) => sum + count);
-  const bidder = action && (action.seat === view.seat ? "Your bid" : [h("bdi", view.players[action.seat].name), " bids"]);
+  const bidder = action && (action.seat === view.seat ? "Your bid" : [playerName(view.players, action.seat), " bids"]);
   const isNew = action && action === view.moves.at(-1);
   return [
     action
@@ -112,8 +113,9 @@ function standing(view) {
 }
 
 function wilds({ special, wild, rules, words }) {
-  if (wild) return `${words.ones} are wild`;
-  if (!special) return "nothing is wild";
+  const untilBid = rules.wild_ones === "until-bid";
+  if (wild) return `${words.ones} are wild${untilBid ? " until bid" : ""}`;
+  if (!special) return untilBid ? h("b.special", `${words.ones} are no longer wild`) : "nothing is wild";
   return h("b.special", rules.last_die === "palifico" ? "palifico: one face, nothing wild" : `special round: ${words.ones} are not wild`);
 }
 

@@ -8,13 +8,17 @@ import { follow } from "./feed.js";
 import { Guide } from "./guide.js";
 import { MichiganBoard } from "./michigan.js";
 import { PigBoard } from "./pig.js";
+import { houseRules, tableRules } from "./rules.js";
 import { seatMenu, seatNotices, waitingRoom } from "./seating.js";
 
+const SETTLE_MS = 500;
+
 export async function showGame(root, signal, id) {
-  const [options, view, lessons] = await Promise.all(["options", `games/${id}`, `games/${id}/lessons`].map((path) => get(path, signal)));
-  const game = new GameScreen(root, options, view, lessons);
+  const paths = ["options", `games/${id}`, `games/${id}/lessons`, `games/${id}/agents`];
+  const [options, view, lessons, agents] = await Promise.all(paths.map((path) => get(path, signal)));
+  const game = new GameScreen(root, { ...options, agents }, view, lessons);
   const keys = { a: () => game.askCoach(), escape: () => game.closeCoach() };
-  onKey(signal, (key) => (keys[key] ? keys[key]() : game.board.draft?.press(key)));
+  onKey(signal, (key) => (keys[key] ? keys[key]() : game.board.press(key)));
   signal.addEventListener("abort", () => game.stop());
   await follow(id, signal, (next) => game.receive(next), (up) => (game.offline.hidden = up));
 }
@@ -25,6 +29,7 @@ class GameScreen {
   #shownAt = 0;
   #sending = false;
   #stopped = false;
+  #settled = null;
 
   constructor(root, options, view, lessons) {
     this.options = options;
@@ -33,12 +38,13 @@ class GameScreen {
     this.notices = h("div.notices");
     this.felt = h("div.stage");
     this.tray = h("section.tray", { "aria-label": "Your move", tabindex: -1 });
+    this.tray.addEventListener("click", (event) => this.#catchLateTap(event), { capture: true });
     this.guide = new Guide(this, view.id, lessons);
     this.side = h("div.side");
     this.board = new (view.family === "pig" ? PigBoard : MichiganBoard)(this, view);
     const title = h("h1.unseen", view.title);
     const game = h("div.game", h("div.play", this.felt, this.tray), this.side);
-    fill(root, title, this.offline, this.notices, game, this.guide.book, this.board.rules);
+    fill(root, title, this.offline, this.notices, game, this.guide.book, tableRules(view));
     this.#show(view);
   }
 
@@ -48,7 +54,15 @@ class GameScreen {
 
   /** Whether the player may move on what they are looking at. */
   get mayMove() {
-    return Boolean(this.view.legal) && !this.#holding && this.latest.version === this.view.version;
+    return Boolean(this.view.legal) && this.#isLive;
+  }
+
+  get mayInterrupt() {
+    return this.view.may_interrupt && this.#isLive && !this.guide.isOn;
+  }
+
+  get #isLive() {
+    return !this.#holding && this.latest.version === this.view.version;
   }
 
   get #holding() {
@@ -78,13 +92,14 @@ class GameScreen {
   }
 
   async move(move) {
-    if (this.#sending || !this.mayMove || !this.guide.allows(move)) return;
+    // The server says who was first, if the table has moved on from a call out of turn.
+    if (this.#sending || !(this.mayMove || this.view.may_interrupt) || !this.guide.allows(move)) return;
     this.#sending = true;
     try {
       const { id, version } = this.view;
       const coached = this.hint;
       this.receive(await post(`games/${id}/moves`, { version, move }));
-      // On a phone, the coach's advice had pushed the table out of sight.
+      // On a phone, the page had scrolled down to the coach's advice.
       if (coached) this.felt.scrollIntoView({ block: "nearest" });
     } catch (error) {
       toast(error.message);
@@ -103,6 +118,7 @@ class GameScreen {
     this.hint = hint;
     this.draw();
     const advice = this.side.querySelector(".coach");
+    this.side.style.setProperty("--felt-height", `${this.felt.offsetHeight}px`);
     advice?.focus({ preventScroll: true });
     advice?.scrollIntoView({ block: "nearest" });
   }
@@ -123,7 +139,7 @@ class GameScreen {
     fill(this.felt, board.felt(fresh));
     fill(this.tray, this.#trayContent(fresh));
     const seat = button("", { "data-key": "seat" }, () => seatMenu(this.latest, this.options), "Your seat…");
-    fill(this.side, this.#coachPanel(), seat, view.started && panel("Table talk", board.talk()));
+    fill(this.side, this.#coachPanel(), seat, houseRules(view), view.started && panel("Table talk", board.talk()));
     this.side.querySelector(".talk")?.scrollTo(0, 1e6);
     this.#drawTitle();
     if ((fresh || hadFocus) && document.activeElement.matches("body, main, .tray")) {
@@ -161,6 +177,7 @@ class GameScreen {
   #show(view) {
     const before = this.view;
     const fresh = view.version !== before?.version || view.started !== before.started;
+    if (fresh && this.tray.querySelector("[data-key=interrupt]")) this.#settle();
     this.view = view;
     if (fresh) {
       this.hint = null;
@@ -171,15 +188,30 @@ class GameScreen {
     this.draw(fresh);
   }
 
+  /** A tap that was meant for a call out of turn must not land on what has just taken its place. */
+  #settle() {
+    clearTimeout(this.#settled);
+    this.tray.classList.add("settling");
+    this.#settled = setTimeout(() => this.tray.classList.remove("settling"), SETTLE_MS);
+  }
+
+  #catchLateTap(event) {
+    if (!this.tray.matches(".settling")) return;
+    event.stopPropagation();
+    const { moves, showdown, players, seat } = this.view;
+    const first = (moves.at(-1) ?? showdown.moves.at(-1)).seat;
+    if (first !== seat) toast(`Too late: ${players[first].name} moved first.`);
+  }
+
   #drawTitle() {
     if (!this.#stopped) document.title = `${this.latest.legal ? "● Your turn" : this.view.title} · dicewise`;
   }
 
   #trayContent(fresh) {
     const { view, board } = this;
-    if (!view.started) return waitingRoom(view, this.options);
-    if (view.winner !== null && !board.holding) return ending(view, fresh);
+    if (!view.started) return waitingRoom(view, this.options, () => this.draw());
     if (this.guide.holding) return this.guide.reading();
+    if (view.winner !== null && !board.holding) return ending(view, fresh);
     return board.tray();
   }
 

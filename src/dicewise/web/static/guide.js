@@ -16,10 +16,14 @@ export class Guide {
     this.book = lessons.length > 0 && h("section.panel.lessons", { "aria-label": "Lessons" }, h("h2", "Lessons"), lessons.map(page));
   }
 
+  get isOn() {
+    return this.screen.view.guided && !this.unguided;
+  }
+
   /** The lesson for this moment. One that asks for no move stays until it has been read. */
   get #current() {
     const { view, board } = this.screen;
-    if (!view.guided || this.unguided) return null;
+    if (!this.isOn) return null;
     const suits = (lesson, place) => {
       if (lesson.move) return lesson.version === view.version && !board.holding;
       return place >= this.learnt && lesson.version === view.version && lesson.at_showdown === board.holding;
@@ -61,7 +65,7 @@ export class Guide {
       note(this.id, { learnt: (this.learnt = this.lessons.indexOf(lesson) + 1) });
       this.screen.resume();
     };
-    const label = lesson === this.lessons.at(-1) ? "Play on" : "Next";
+    const label = lesson === this.lessons.at(-1) && this.screen.view.winner === null ? "Play on" : "Next";
     return this.#card(lesson, button(".primary", { "data-first": true, "data-key": "lesson" }, next, label));
   }
 

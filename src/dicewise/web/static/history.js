@@ -44,7 +44,7 @@ function scoreCard({ agent, games, wins, stand_in_games: more }) {
   return h("li", agentCup(agent), h("div", h("strong", agentTitle(agent)), h("span", `Won ${wins} of ${games}`), meter(wins / games || 0), standIns));
 }
 
-export function gameRow({ id, title, moved, seat, winner, players }, extra) {
+export function gameRow({ id, title, moved, seat, winner, players, guided }, extra) {
   const standIn = players[seat].stood_in;
   const others = players.filter((_, other) => other !== seat).map((player) => player.name);
   const company = others.length > 3 ? [...others.slice(0, 2), `${others.length - 2} more`] : others;
@@ -57,7 +57,7 @@ export function gameRow({ id, title, moved, seat, winner, players }, extra) {
   return h(
     "li",
     h("span.tag", { class: result }, result),
-    h("div.what", h("strong", `Against ${listing(company)}`), h("small", `${title} · ${when(moved)}`, aside)),
+    h("div.what", h("strong", `Against ${listing(company)}`), h("small", guided && [h("span.tag", "guided"), " "], `${title} · ${when(moved)}`, aside)),
     h("div.row", winner === null ? h("a.button", { href: `#/game/${id}` }, "Sit down") : afterwards, extra),
   );
 }

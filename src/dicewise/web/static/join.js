@@ -3,9 +3,10 @@
 import { get, post, rematch } from "./client.js";
 import { field, fill, h, toast } from "./dom.js";
 import { remember } from "./memory.js";
-import { cup } from "./pieces.js";
+import { cup, playerName } from "./pieces.js";
+import { houseRules, sections } from "./rules.js";
 import { nameBox } from "./setup.js";
-import { agentTitle } from "./words.js";
+import { agentTitle, listing, plural } from "./words.js";
 
 export async function showInvitation(root, signal, id, invitation = "") {
   const [options, table] = await Promise.all([
@@ -28,21 +29,28 @@ export async function showInvitation(root, signal, id, invitation = "") {
     else sitDown();
   }
   const place = (player, seat) =>
-    h("li", cup(table.players, seat), h("b", seat === table.seat ? "Your seat" : player.name));
+    h("li", cup(table.players, seat), h("b", seat === table.seat ? "Your seat" : playerName(table.players, seat)));
   fill(
     root,
     h(
       "form.sheet.narrow",
       { onsubmit },
       h("h1", `${table.players[table.host].name} has saved you a seat`),
-      h("p", `${table.title}, with the coach ${table.coach ? "on for everyone" : "off"}. This link works once, and then the seat is yours alone.`),
+      h("p", `${table.title}, ${size(table)}. The coach is ${table.coach ? "on for everyone" : "off"}. This link works once, and then the seat is yours alone.`),
+      houseRules(table.rules_page),
       h("p.notice", { hidden: !isOver && !table.players[table.seat].agent }, missed(table)),
       h("div.felt", h("ol.places", table.players.map(place))),
       field("Your name", name),
       h("button.primary.large", isOver ? "Join the rematch" : "Take the seat"),
+      h("details.table-rules", h("summary", "The rules of this table"), h("div.rules", sections(table.rules_page))),
     ),
   );
-  name.focus();
+  name.focus({ preventScroll: true });
+}
+
+function size({ goal, dice }) {
+  if (goal) return `first to ${goal}`;
+  return new Set(dice).size > 1 ? `from ${listing(dice.map(String))} dice` : `with ${plural(dice[0], "die", "dice")} each`;
 }
 
 function missed({ players, seat, winner }) {

@@ -63,4 +63,20 @@ export function cup(players, seat = 0) {
   );
 }
 
+/**
+ * A player's name, for a place that may be too narrow for it. It comes in parts, split wherever it
+ * first differs from another's, and each part is cut short by itself: "Chr…Smith", "Chr…Jones".
+ */
+export function playerName(players, seat) {
+  const letters = ({ name }) => Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  const own = letters(players[seat]);
+  const differsAt = (other) => own.findIndex((letter, place) => letter.toLowerCase() !== other[place]?.toLowerCase());
+  const splits = [...new Set(players.map(letters).map(differsAt))].filter((place) => place > 1).sort((a, b) => a - b);
+  // The last part reads better as a whole word.
+  const word = own.lastIndexOf(" ", splits.at(-1)) + 1;
+  if (word > (splits.at(-2) ?? 1) && [1, 2].includes(splits.at(-1) - word)) splits.splice(-1, 1, word);
+  const parts = [0, ...splits].map((start, part) => own.slice(start, splits[part]));
+  return h("bdi.player", { title: players[seat].name }, parts.map((part) => h("span", { class: part.length > 3 && "long" }, part.join(""))));
+}
+
 export const agentCup = (agent) => cup([{ agent, name: agent }]);

@@ -1,6 +1,7 @@
 // A live game of Piglet or Pig.
 
-import { button, h } from "./dom.js";
+import { get } from "./client.js";
+import { button, h, toast } from "./dom.js";
 import { result } from "./ending.js";
 import { talk, talkLine, waitingFor } from "./michigan.js";
 import { cup, die } from "./pieces.js";
@@ -12,6 +13,7 @@ export const coin = (side) => h("span.coin", { class: side, role: "img", "aria-l
 
 export class PigBoard {
   holding = false;
+  #moves = []; // All so far. A view has only the latest.
 
   constructor(screen) {
     this.screen = screen;
@@ -22,6 +24,7 @@ export class PigBoard {
   }
 
   arrive(before) {
+    this.#keep(this.view.moves);
     const { moves, version, legal, winner, players } = this.view;
     const made = version - (before?.version ?? version) - players.filter((player) => player.resigned).length;
     const news = moves.slice(Math.max(0, moves.length - made));
@@ -34,6 +37,10 @@ export class PigBoard {
     return screen.mayMove ? new PigDraft(screen.guide.narrow(this.view), null, (move) => screen.move(move)) : null;
   }
 
+  press(key) {
+    return this.draft?.press(key);
+  }
+
   felt(fresh) {
     return race(this.view, { fresh });
   }
@@ -44,7 +51,16 @@ export class PigBoard {
 
   talk() {
     const { moves, players } = this.view;
-    return talk(moves.length ? moves.map((move) => talkLine(players, move)) : h("li.round", "No moves yet"));
+    const made = this.#moves.slice(0, moves.at(-1)?.number ?? 0);
+    return talk(made.length ? made.map((move) => talkLine(players, move)) : h("li.round", "No moves yet"));
+  }
+
+  async #keep(moves) {
+    const hasGap = moves[0]?.number > this.#moves.length + 1;
+    for (const move of moves) this.#moves[move.number - 1] = move;
+    if (!hasGap) return;
+    this.#keep((await get(`games/${this.view.id}/moves`).catch((error) => toast(error.message))) ?? []);
+    this.screen.draw();
   }
 }
 

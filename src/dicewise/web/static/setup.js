@@ -1,6 +1,6 @@
 // Setting up a table: the game, the seats and the rules.
 
-import { USUAL_PACE, get, startGame, startGuidedGame } from "./client.js";
+import { USUAL_PACE, agentsFor, get, startGame, startGuidedGame, usualName } from "./client.js";
 import { button, field, fill, h, menu, toast } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { cup } from "./pieces.js";
@@ -10,16 +10,8 @@ const MOST_SEATS = 10;
 const COUNTS = [1, 2, 3, 4, 5, 6];
 const PACES = [[2.4, "Leisurely"], [USUAL_PACE, "Steady"], [0.7, "Brisk"]];
 
-/** The agents that can play a game, strongest first. */
-export function agentsFor(options, { game, family, goal }) {
-  if (family !== "pig") return ["champion", ...options.agents.filter((a) => a !== "champion").reverse()];
-  if (game === "piglet") return ["optimal", "hold-at-2", "hold-at-1"];
-  const paced = game === "pig" && goal === 100 ? ["keep-pace"] : [];
-  return ["optimal", ...paced, "hold-at-25", "hold-at-20", "hold-at-10"];
-}
-
 export function nameBox(options, props = {}) {
-  const value = recall("name", "");
+  const value = usualName();
   return h("input", { value, maxlength: options.max_name, autocomplete: "nickname", ...props });
 }
 
@@ -31,20 +23,36 @@ export function ruleFields(options, rules, choose) {
   });
 }
 
+const firstChoices = () => ({
+  table: { game: "michigan", dice: 5, goal: null, seats: null, coach: false },
+  // What was picked stays as it is while another game is looked at: `table.seats` is what fits.
+  picked: { michigan: ["human", "champion"], pig: ["human", "optimal"] },
+  changes: { rules: {}, goal: {} }, // By game.
+  start: null, // Each seat's dice, if that is uneven.
+  name: usualName(),
+});
+
 export async function showSetup(root, signal) {
   const options = await get("options", signal);
-  const table = { game: "michigan", dice: 5, goal: null, seats: null, coach: false };
-  // What was picked stays as it is while another game is looked at: `table.seats` is what fits.
-  const picked = { michigan: ["human", "champion"], pig: ["human", "optimal"] };
-  const changes = { rules: {}, goal: {} }; // By game.
+  // The choices are kept with this step of the browser's history, so going back finds them.
+  const kept = history.state?.setup ?? firstChoices();
+  const { table, picked, changes } = kept;
+  let { start } = kept;
   let chosen; // The game, as the server describes it.
-  let start = null; // Each seat's dice, if that is uneven.
-  const name = nameBox(options, { oninput: () => drawSeats() });
+  // Until the server has said which agents can play, those already picked are on offer.
+  const pickedAgents = (family, usual) => [...new Set([usual, ...picked[family]])].filter((kind) => kind !== "human");
+  const offered = { michigan: pickedAgents("michigan", "champion"), pig: pickedAgents("pig", "optimal") };
+  let asked; // The table that it was last asked about.
+  const name = nameBox(options, { value: kept.name, oninput: () => drawSeats() });
   const pace = menu({}, PACES, recall("pace", USUAL_PACE));
   pace.onchange = () => remember("pace", Number(pace.value));
-  const [about, house, size, seats, coach] = [h("span"), h("details.house"), h("div"), h("ol.places"), h("div")];
+  const [about, size, calza, rules, seats, coach] = [h("span"), h("div"), h("div"), h("div.fields"), h("ol.places"), h("div")];
+  const changed = h("span.soft");
+  const house = h("details.house", h("summary", "House rules", changed), rules);
   const isUneven = () => start && chosen.family !== "pig";
   const hasFriends = () => table.seats.lastIndexOf("human") > 0;
+  const keep = () => signal.aborted || history.replaceState({ ...history.state, setup: { table, picked, changes, start, name: name.value } }, "");
+  const asChosen = () => ({ ...table, ...(isUneven() && { dice: null, start }) });
 
   function chooseGame(game) {
     chosen = options.games.find(({ name }) => name === game);
@@ -54,7 +62,34 @@ export async function showSetup(root, signal) {
     fill(about, chosen.blurb);
     fill(size, isPig ? goalField() : diceField());
     house.hidden = isPig;
-    fill(house, h("summary", "House rules"), !isPig && h("div.fields", ruleFields(options, { ...chosen.rules, ...table.rules }, (name, value) => (table.rules[name] = value))));
+    drawRules();
+    drawSeats();
+  }
+
+  function drawRules() {
+    const own = { ...chosen.rules, ...table.rules };
+    const choose = (option, value) => {
+      table.rules[option] = value;
+      drawRules();
+      drawSeats();
+    };
+    const count = Object.keys(own).filter((option) => own[option] !== chosen.rules[option]).length;
+    const box = { type: "checkbox", checked: own.out_of_turn, "data-key": "calza", onchange: (event) => choose("out_of_turn", event.target.checked) };
+    calza.hidden = own.exact !== "calza";
+    fill(calza, h("label.check", h("input", box), "Anyone may call calza, even out of turn"), h("small", "Many tables play it so. Calza takes three players or more."));
+    fill(changed, count > 0 && ` · ${count} changed`);
+    fill(rules, table.rules && ruleFields(options, own, choose));
+  }
+
+  /** Only agents that can play at this table are offered. Opening it says what else is wrong. */
+  async function askForAgents() {
+    const { family } = chosen;
+    const question = JSON.stringify({ ...asChosen(), seats: table.seats.map(() => "human") });
+    if (question === asked) return;
+    asked = question;
+    const agents = await agentsFor(JSON.parse(question)).catch(() => offered[family]);
+    if (question !== asked || String(agents) === String(offered[family])) return;
+    offered[family] = agents;
     drawSeats();
   }
 
@@ -70,9 +105,9 @@ export async function showSetup(root, signal) {
 
   function seatDice(seat) {
     start[seat] ??= table.dice;
-    const onchange = (event) => (start[seat] = Number(event.target.value));
+    const onchange = (event) => change(() => (start[seat] = Number(event.target.value)));
     const counts = COUNTS.map((n) => [n, plural(n, "die", "dice")]);
-    return menu({ "aria-label": `Dice of seat ${seat + 1}`, onchange }, counts, start[seat]);
+    return menu({ "aria-label": `Dice of seat ${seat + 1}`, "data-key": `dice-${seat}`, onchange }, counts, start[seat]);
   }
 
   function goalField() {
@@ -86,7 +121,7 @@ export async function showSetup(root, signal) {
   }
 
   function drawSeats() {
-    const agents = agentsFor(options, { ...table, family: chosen.family });
+    const agents = offered[chosen.family];
     table.seats = picked[chosen.family].map((kind) => (kind === "human" || agents.includes(kind) ? kind : agents[0]));
     const players = table.seats.map((kind, seat) =>
       kind === "human"
@@ -103,9 +138,11 @@ export async function showSetup(root, signal) {
       players.map((_, seat) => h("li", cup(players, seat), seat ? seatControls(seat, kinds) : h("b", "You"), isUneven() && seatDice(seat))),
       canAdd && h("li.adding", adder("friend", "human", "Add a friend"), adder("agent", unseated, "Add an agent")),
     );
-    const box = { type: "checkbox", checked: table.coach, onchange: (e) => (table.coach = e.target.checked) };
+    const box = { type: "checkbox", checked: table.coach, "data-key": "coach", onchange: (event) => change(() => (table.coach = event.target.checked)) };
     const trust = h("small", "With it off, the players' browsers get no advice from this site. That is no proof against cheating: another browser could ask.");
     fill(coach, hasFriends() && [h("label.check", h("input", box), "Let everyone ask the coach for hints"), trust]);
+    keep();
+    askForAgents();
   }
 
   function seatControls(seat, kinds) {
@@ -134,15 +171,14 @@ export async function showSetup(root, signal) {
   function onsubmit(event) {
     event.preventDefault();
     event.submitter.disabled = true;
-    const dice = isUneven() ? { dice: null, start } : {};
-    startGame({ ...table, ...dice, name: name.value.trim(), coach: table.coach || !hasFriends() }).catch((error) => {
+    startGame({ ...asChosen(), name: name.value.trim(), coach: table.coach || !hasFriends() }).catch((error) => {
       event.submitter.disabled = false;
       toast(error.message);
     });
   }
 
   const learn = () => startGuidedGame({ game: table.game, rules: table.rules, name: name.value.trim() });
-  const games = menu({ onchange: (event) => chooseGame(event.target.value) }, options.games.map(({ name, title }) => [name, title]));
+  const games = menu({ onchange: (event) => chooseGame(event.target.value) }, options.games.map(({ name, title }) => [name, title]), table.game);
   chooseGame(table.game);
   fill(
     root,
@@ -151,6 +187,7 @@ export async function showSetup(root, signal) {
       { onsubmit },
       h("h1", "Set up a table"),
       h("div.fields", field("Game", games, about), size, field("Agents' pace", pace), field("Your name", name)),
+      calza,
       house,
       h("fieldset.felt", h("legend.unseen", "Seats"), seats),
       coach,
