@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -13,6 +14,8 @@ assert "numba" not in sys.modules
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 # The workers fill the cores already, and a waiting BLAS or OpenMP thread spins.
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "PASSIVE"}
+# As the command does: Numba's compiler makes many objects that last.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]

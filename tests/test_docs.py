@@ -1,7 +1,7 @@
 """The examples in the README and the docs run and print what is shown, and links lead somewhere.
 
-A page's blocks run in order, in one folder. A fence with a title is saved as that file, `python`
-blocks run as one script, and so does each `$ dicewise` line of a `console` block. `sh` is not run.
+A page's blocks run in order, in one folder. A fence with a title is saved as that file. `python`
+blocks, and each `$ dicewise` line of a `console` block, run as one script. `sh` is not run.
 What follows a command, or a `text` block straight after a `python` one, is its output, in which
 `...` stands for anything.
 """
@@ -24,6 +24,20 @@ FENCE = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | r
 
 MARK = "\n<next example>\n"
 PROGRESS = re.compile(r"^(.*: \d+%|If this run is cut short.*)\n", re.MULTILINE)
+# A page's commands share its process, so that Numba and the kernels load once.
+PRELUDE = """
+from pathlib import Path
+
+def _dicewise(arguments):
+    import os
+    from dicewise.cli import main
+
+    errors = os.dup(2)
+    os.dup2(1, 2)
+    status = main(arguments)
+    os.dup2(errors, 2)
+    assert status == 0, arguments
+"""
 
 
 def examples_of(page):
@@ -45,9 +59,7 @@ def examples_of(page):
             for call in re.split(r"^\$ ", body.replace("\\\n", ""), flags=re.MULTILINE):
                 line, _, shown = call.partition("\n")
                 if line.startswith("dicewise "):
-                    command = [sys.executable, "-u", "-m", *shlex.split(line, comments=True)]
-                    streams = "stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT"
-                    examples.append((f"subprocess.run({command!r}, check=True, {streams})", shown))
+                    examples.append((f"_dicewise({shlex.split(line, comments=True)[1:]})", shown))
     return examples
 
 
@@ -60,10 +72,10 @@ def test_the_examples_run_and_print_what_is_shown(page, tmp_path):
     if "soar" in script and not find_spec("soar_sml"):
         pytest.skip("the Soar kernel has no build for this platform")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    script = f"import subprocess\nfrom pathlib import Path\n{script}"
+    script = PRELUDE + script
     (tmp_path / "page_examples.py").write_text(script, encoding="utf-8")
     command = [sys.executable, "-u", "page_examples.py"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    result = subprocess.run(command, cwd=tmp_path, input="", capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stdout[-1000:] + result.stderr[-3000:]
     checker, loosely = doctest.OutputChecker(), doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     printed = zip(examples, PROGRESS.sub("", result.stdout).split(MARK), strict=True)
