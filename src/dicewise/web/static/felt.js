@@ -62,7 +62,7 @@ function seatAt(scene, seat) {
 
 function speech({ moves, view: { words } }, seat) {
   const action = moves.findLast((each) => each.seat === seat);
-  if (!action) return null;
+  if (!action || action.move.forfeit === "resigned") return null; // The label on the cup says so.
   const { move } = action;
   const call = ("challenge" in move && words.shout) || (move.exact && `${capital(words.exact)}!`) || (move.forfeit && "Forfeit");
   const look = [action === moves.at(-1) && "latest", call && "shout", move.bid && "claim"];

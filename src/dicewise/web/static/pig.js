@@ -55,11 +55,12 @@ export class PigBoard {
     return talk(made.length ? made.map((move) => talkLine(players, move)) : h("li.round", "No moves yet"));
   }
 
-  async #keep(moves) {
-    const hasGap = moves[0]?.number > this.#moves.length + 1;
-    for (const move of moves) this.#moves[move.number - 1] = move;
-    if (!hasGap) return;
-    this.#keep((await get(`games/${this.view.id}/moves`).catch((error) => toast(error.message))) ?? []);
+  /** After a reload or a lost connection, there may be more to fetch than a view has. */
+  async #keep(latest) {
+    for (const move of latest) this.#moves[move.number - 1] = move;
+    if (!this.#moves.includes(undefined)) return;
+    const all = await get(`games/${this.view.id}/moves`).catch((error) => toast(error.message));
+    Object.assign(this.#moves, all);
     this.screen.draw();
   }
 }
