@@ -24,13 +24,13 @@ BINS, TURNS_A_GAME = 5, 3
 
 
 def play(rules: str, players: int, seed: int, seconds: "array[float]") -> np.ndarray:
-    """For each turn that counts: the forecast, whether that seat won, and whether it slipped.
+    """For each turn that counts: the forecast, whether that seat won, and whether it was random.
 
     Records are kept in arrays, or the garbage collector's passes over them would be timed too.
     """
     rng, champion, peer = Random(seed), ChampionAgent(seed), OddsAgent(seed)
     game = Game([""] * players, rules=rules, source=SeededDice(seed))
-    slip_at = rng.randrange(8 * players) if rng.random() < 0.5 else -1
+    random_at = rng.randrange(8 * players) if rng.random() < 0.5 else -1
     turns: list[tuple[View, Move, bool]] = []
     made = 0
     while (seat := game.turn) is not None:
@@ -38,17 +38,17 @@ def play(rules: str, players: int, seed: int, seconds: "array[float]") -> np.nda
         move, middle = champion.act(view), time.process_time()
         peer.act(view)
         seconds.extend((middle - start, time.process_time() - middle))
-        if slipped := made == slip_at:
+        if is_random := made == random_at:
             move = rng.choice(plausible(view))
             turns.clear()
         # Drawn as it goes: a fixed number a game would favour the short games.
-        if slipped or rng.random() < TURNS_A_GAME / (15 * players):
-            turns.append((view, move, slipped))
+        if is_random or rng.random() < TURNS_A_GAME / (15 * players):
+            turns.append((view, move, is_random))
         game.play(move)
         made += 1
     rows = [
-        (champion.win_after(view, move, opponents="champion"), view.seat == game.winner, slip)
-        for view, move, slip in turns
+        (champion.win_after(view, move, opponents="champion"), view.seat == game.winner, is_random)
+        for view, move, is_random in turns
     ]
     return np.reshape(rows, (-1, 3))
 
@@ -84,8 +84,8 @@ def main() -> None:
         games = [play(rules, 2 if n % 6 else 4, first + n, seconds) for n in range(options.games)]
         row(f"`{rules}`", games)
         every += games
-    for title, slips in ("all, its own moves", False), ("all, random moves", True):
-        row(title, [game[game[:, 2] == slips] for game in every])
+    for title, is_random in ("all, its own moves", False), ("all, random moves", True):
+        row(title, [game[game[:, 2] == is_random] for game in every])
     own, peer = 1000 * np.reshape(seconds, (-1, 2)).T
     print(
         f"\nA move takes {np.median(own):.2f} ms at the median, which is "

@@ -1,8 +1,8 @@
-"""Do the scout, and the guard's hand-written vector code, pay for their keep?
+"""Do the changing daring, and the tables' hand-written vector code, pay for their keep?
 
-    python benchmarks/champion_parts.py [scout] [lanes] [--steps N] [--games N] [--seed N]
+    python benchmarks/champion_parts.py [daring] [lanes] [--steps N] [--games N] [--seed N]
 
-The scout sets the daring, so it is set beside fixed darings: against `reader`, and against an
+The default daring in the Michigan game is set beside fixed ones: against `reader`, and against an
 exploiter. The vector code is set beside plain compiled loops, on the work of one turn of training:
 add up a turn's rows, take their exponentials, and make a step of Adagrad on each.
 """
@@ -15,16 +15,22 @@ import numpy as np
 
 from dicewise._support.lanes import LANES, exp
 from dicewise.arena import Standing, match
-from dicewise.champion.guard import ANGLES, GROUPS, MOST_ROWS, Keys
+from dicewise.champion.tabular._hashing import MOST_ROWS
+from dicewise.champion.tabular._keys import GROUPS, KEYS, Keys
+from dicewise.champion.tabular._learning_table import (
+    LearningTable,
+    adagrad_step,
+    blank_table,
+    logits_of,
+)
 from dicewise.training import exploit
-from dicewise.training._guard._book import Book, blank_book, logits_of, nudge
 
 
 def rate(standing: Standing) -> str:
     return "{:.1%} ({:.1%} to {:.1%})".format(standing.win_rate, *standing.interval)
 
 
-def scout(steps: int, games: int, seed: int) -> None:
+def daring(steps: int, games: int, seed: int) -> None:
     print("| agent | wins against `reader` | its exploiter wins |\n" + "| --- " * 3 + "|")
     for agent in "champion:daring=0", "champion", "champion:daring=0.6":
         strength = match([agent, "reader"], games=games, seed=seed).agents[0]
@@ -33,15 +39,15 @@ def scout(steps: int, games: int, seed: int) -> None:
 
 
 @numba.njit(error_model="numpy")
-def with_lanes(book: Book, turns: Keys) -> None:
+def with_lanes(learning: LearningTable, turns: Keys) -> None:
     for rows in turns:
         for group in range(GROUPS):
-            nudge(book, rows, group, exp(logits_of(book, rows, group)) * -0.01, 0.1)
+            adagrad_step(learning, rows, group, exp(logits_of(learning, rows, group)) * -0.01, 0.1)
 
 
 @numba.njit(error_model="numpy", fastmath=True)
-def with_loops(book: Book, turns: Keys) -> None:
-    table, slope = book.rows, np.empty(LANES, np.float32)
+def with_loops(learning: LearningTable, turns: Keys) -> None:
+    table, slope = learning.rows, np.empty(LANES, np.float32)
     for rows in turns:
         for group in range(GROUPS):
             slope[:] = 0
@@ -59,11 +65,11 @@ def with_loops(book: Book, turns: Keys) -> None:
 
 def lanes(seed: int) -> None:
     # As in training, a few rows are met far more often than the rest.
-    turns = np.random.default_rng(seed).zipf(1.2, (100_000, GROUPS, ANGLES)) % (MOST_ROWS - 1) + 1
+    turns = np.random.default_rng(seed).zipf(1.2, (100_000, GROUPS, KEYS)) % (MOST_ROWS - 1) + 1
     seconds = np.zeros((6, 2))
     for repeat, way in np.ndindex(seconds.shape):
-        book, began = blank_book(), time.process_time()
-        (with_lanes, with_loops)[way](book, turns)
+        learning, began = blank_table(), time.process_time()
+        (with_lanes, with_loops)[way](learning, turns)
         seconds[repeat, way] = time.process_time() - began
     ratios = seconds[1:, 1] / seconds[1:, 0]  # The first pair compiles.
     print(
@@ -74,15 +80,15 @@ def lanes(seed: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", default=["scout", "lanes"])
+    parser.add_argument("parts", nargs="*", default=["daring", "lanes"])
     parser.add_argument("--steps", type=int, default=5_000_000)
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1702)
     options = parser.parse_args()
     if "lanes" in options.parts:
         lanes(options.seed)
-    if "scout" in options.parts:
-        scout(options.steps, options.games, options.seed)
+    if "daring" in options.parts:
+        daring(options.steps, options.games, options.seed)
 
 
 if __name__ == "__main__":

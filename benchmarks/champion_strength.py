@@ -15,7 +15,7 @@ from soar_originals import original
 
 from dicewise.arena import match
 from dicewise.michigan import RULE_SETS, Rules
-from dicewise.training._tables import house_mixtures, is_held_out
+from dicewise.training._mixtures import house_mixtures, is_held_out
 
 PMH, RELEASE = "dice-pmh", "the last release"
 # The opponent, how many copies of it, the rule set, and the games.

@@ -24,8 +24,8 @@ from scipy.stats import binomtest
 from dicewise import coach, load_agent
 from dicewise.agents import Agent, play_game
 from dicewise.arena import match
-from dicewise.champion import Evaluation
-from dicewise.champion.opponents import _belief, _equity
+from dicewise.champion import Evaluation, _equity
+from dicewise.champion.opponents import _belief
 from dicewise.coach import _michigan
 from dicewise.michigan import FACES, Bid, Dice, Move, Record, State, count_matching
 
@@ -162,7 +162,12 @@ def speed(share: float, seed: int) -> None:
     """Each from empty caches. The review is of the winner, who sat through every round."""
 
     def timed(work: Callable[..., object], *arguments: object) -> float:
-        for cached in _michigan._analysis, _belief._likelihood, _belief._evidence, _equity._ends:
+        for cached in (
+            _michigan._analysis,
+            _belief._likelihood,
+            _belief._evidence,
+            _equity._remembered,
+        ):
             cached.cache_clear()
         began = time.process_time()
         work(*arguments)

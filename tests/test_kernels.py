@@ -8,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -19,24 +20,28 @@ from hypothesis import example, given, settings, strategies as st
 import dicewise
 from dicewise import InputError, equilibrium, pig
 from dicewise.agents import RandomAgent, play_game
-from dicewise.champion import ChampionAgent, Evaluation, load_weights, opponents
-from dicewise.champion.batch import ChampionSeats, noted_games
-from dicewise.champion.network._menu import CHOICES
-from dicewise.michigan import MICHIGAN, MICHIGAN_FULL, PERUDO
+from dicewise.champion import (
+    ChampionAgent,
+    ChampionSeats,
+    Evaluation,
+    exploiters_start,
+    load_weights,
+    opponents,
+)
+from dicewise.champion.network import noted_games, seat_features
+from dicewise.champion.tabular import Exploiter, SelfPlay
+from dicewise.michigan import PERUDO
 from dicewise.michigan.batch import Batch
 from dicewise.pig._compiled import solve_scores
 from dicewise.pig._solver import Solver
 from dicewise.pig.grading import grade
 from dicewise.pig.learning import METHODS, learn
-from dicewise.training import _kernels, _selfplay
-from dicewise.training._exploit._learner import Exploiter
+from dicewise.training import _ppo, _selfplay
 from dicewise.training._exploit._opponents import Champion
-from dicewise.training._guard import _course
 from tests.mixtures import mixtures
 
 PACKAGE = Path(dicewise.__file__).parent
 SEEDS = st.integers(0, 2**32)
-RULES = st.sampled_from([MICHIGAN, MICHIGAN_FULL])
 WEIGHTS = st.sampled_from([1, 1, 2, 5, 1000, 10**9])
 SCORING = st.builds(pig.Outcome, WEIGHTS, st.just("points"), st.integers(1, 8) | st.just(1000))
 FAILING = st.builds(pig.Outcome, WEIGHTS, st.sampled_from(["bust", "wipe"]))
@@ -67,7 +72,7 @@ def learn_and_grade_pig(goal, outcomes, method, seed):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(True), SEEDS)
 def play_batches(players, dice, rules, seed):
     batch = Batch(35, players=players, dice=dice, rules=rules, seed=seed)
     batch.play_randomly(300)
@@ -80,35 +85,30 @@ def play_batches(players, dice, rules, seed):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(True), SEEDS)
 def train(players, dice, rules, seed):
     games = noted_games(8, players, dice, rules, seed)
     rng = np.random.default_rng(seed)
-    _selfplay.standings(games)
-    decisions = _selfplay.play_round(games.copy(), _selfplay.odds_policy, slips=0.5, rng=rng)
+    seat_features(games)
+    decisions = _selfplay.play_round(games.copy(), _selfplay.odds_policy, exploration=0.5, rng=rng)
     position, results = decisions.position, np.zeros((len(games), players), np.float32)
-    seats = position["turn"].copy()
-    _kernels.look_ahead(decisions.game, seats, decisions.value, results, 0.5)
-    _kernels.pick_onlookers(position, seats)
-    _kernels.lift_cups(position, seats, np.empty((len(position), CHOICES), np.float32))
+    _ppo._td_returns(decisions.game, position["turn"].copy(), decisions.value, results)
+    _ppo._truths(position)
     assert _selfplay.play_out(games, _selfplay.champion_policy(load_weights())).max() < players
 
 
 @settings(max_examples=4)
-@given(st.integers(1, 6), RULES, SEEDS)
-def train_the_guard(dice, rules, seed):
-    games = noted_games(1, 2, dice, rules, seed)
-    courses = tuple(
-        course._replace(games=games.copy()) for course in _course.new_courses(MICHIGAN, seed)
-    )
-    assert _course.guard_of(_course.study(courses, 100_000))
+@given(mixtures(True), SEEDS)
+def train_a_table(rules, seed):
+    (self_play := SelfPlay(rules, 100_000, seed)).advance()
+    assert self_play.policy()
 
 
 @settings(max_examples=4)
-@given(st.integers(1, 6), mixtures(), SEEDS)
+@given(st.integers(1, 6), mixtures(True), SEEDS)
 def train_an_exploiter(dice, rules, seed):
-    games, weights = noted_games(64, 2, dice, rules, seed), load_weights()
-    exploiter, opponent = Exploiter(weights, games), Champion(ChampionAgent(), rules)
+    games, start = noted_games(64, 2, dice, rules, seed), partial(exploiters_start, load_weights())
+    exploiter, opponent = Exploiter(start, games), Champion(ChampionAgent(), rules)
     assert sum(exploiter.step(opponent, 0, 1000) for _ in range(100))
 
 
@@ -122,7 +122,7 @@ def solve_rounds(dice, rules, plain):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(True), SEEDS)
 def coach_a_turn(players, dice, rules, seed):
     record = play_game([RandomAgent() for _ in range(players)], dice=dice, rules=rules, seed=seed)
     turns = [state for state in record.states() if state.turn is not None]
@@ -144,7 +144,7 @@ def kernels():
 
 def test_every_kernel_stays_in_bounds_under_drawn_rules():
     assert numba.config.BOUNDSCHECK
-    training = train, train_the_guard, train_an_exploiter
+    training = train, train_a_table, train_an_exploiter
     for job in solve_pig, learn_and_grade_pig, play_batches, *training, solve_rounds, coach_a_turn:
         job()
     every = {kernel.__name__: kernel for kernel in kernels()}

@@ -7,22 +7,21 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings, strategies as st
+from hypothesis import assume, example, given, settings, strategies as st
 
 from dicewise import InputError
 from dicewise.agents import ChampionAgent, ExpectationAgent, OddsAgent, RandomAgent, play_game
 from dicewise.champion import OPPONENTS, Evaluation, kinds_by_seat
-from dicewise.champion._notes import position_with_notes
-from dicewise.champion._policy import move_for
-from dicewise.champion.network import CHOICES, NOTED, NotedPosition, reveal
+from dicewise.champion.network import CHOICES, NotedPosition, move_of_choice
 from dicewise.champion.opponents import MANNERS, chances_of, scratch
 from dicewise.champion.opponents._model import CHAMPION, PRIORS, WAYS, shipped_model
 from dicewise.equilibrium import endgame_advice
-from dicewise.michigan import FACES, Bid, Challenge, Pass, State, all_cups
-from dicewise.michigan.batch.position import row_of, take, tally_of
+from dicewise.michigan import FACES, RULE_SETS, Bid, Challenge, Exact, Pass, State, all_cups
+from dicewise.michigan.batch.position import take, tally_of
 from tests.mixtures import mixtures, starts
 
-tables = st.integers(2, 4), st.integers(1, 3), mixtures(), st.integers(0, 10**6)
+BAR = replace(RULE_SETS["chui-niu"], name="bar", least_opening="any", exact="spot-on")
+tables = st.integers(2, 4), st.integers(1, 3), mixtures(True), st.integers(0, 10**6)
 
 
 def turns(seats, dice, rules, seed):
@@ -34,7 +33,7 @@ def turns(seats, dice, rules, seed):
 def menu_chances(view):
     """At [way, choice]."""
     model, out, choices = shipped_model(), np.empty((WAYS.shape[1], CHOICES)), np.arange(CHOICES)
-    games = take(row_of(NotedPosition.of(view), NOTED), 0 * choices)
+    games = take(NotedPosition.of(view).as_batch(), 0 * choices)
     cups = np.full(CHOICES, tally_of(view.cup))
     chances_of(games, cups, choices, 0 * choices, model.manners, model.network, *scratch(), out)
     return out
@@ -47,14 +46,14 @@ def test_in_every_way_of_moving_the_legal_moves_have_all_the_chance(seats, dice,
         view = state.view(state.turn)
         chances, game = menu_chances(view), NotedPosition.of(view)
         assert chances.sum(1) == pytest.approx(1)
-        made = {move_for(view, game, choice) for choice in np.flatnonzero(chances.sum(0))}
+        made = {move_of_choice(view, game, choice) for choice in np.flatnonzero(chances.sum(0))}
         assert set(view.legal.calls) <= made <= set(view.legal_moves())
 
 
 def test_the_belief_is_bayes_rule_under_the_model_that_plays_the_round_out():
     state = State.new(3, dice=3, rules="perudo").deal([[4] * 3] * 3)
     opening, expected = state.view(0), Counter()
-    menu = {move_for(opening, NotedPosition.of(opening), n): n for n in range(4, CHOICES, 3)}
+    menu = {move_of_choice(opening, NotedPosition.of(opening), n): n for n in range(4, CHOICES, 3)}
     for roll in product(FACES, repeat=3):
         view = replace(opening, cup=tuple(sorted(roll)))
         expected[view.cup] += PRIORS["unknown"] @ WAYS @ menu_chances(view)[:, menu[Bid(3, 5)]]
@@ -63,7 +62,8 @@ def test_the_belief_is_bayes_rule_under_the_model_that_plays_the_round_out():
 
 
 @pytest.mark.parametrize(
-    ("rules", "move"), [("michigan", Bid(3, 5, (5,))), ("michigan", Pass()), ("dudo", Bid(3, 5))]
+    ("rules", "move"),
+    [("michigan", Bid(3, 5, (5,))), ("michigan", Pass()), ("dudo", Bid(3, 5)), (BAR, Bid(2, 1))],
 )
 def test_a_play_out_agrees_with_the_same_players_on_the_readable_engine(rules, move):
     state = State.new(3, dice=2, rules=rules).deal([(1, 1), (3, 5), (1, 1)]).play(Bid(2, 4))
@@ -82,16 +82,17 @@ def test_a_play_out_agrees_with_the_same_players_on_the_readable_engine(rules, m
             by_way = menu_chances(view := now.view(now.turn))
             chances = by_way[-1] ** 2 if now.turn == 1 else WAYS[kinds[now.turn]] @ by_way
             (choice,) = rng.choices(range(CHOICES), chances.tolist())
-            made.append(move_for(view, NotedPosition.of(view), choice))
+            made.append(move_of_choice(view, NotedPosition.of(view), choice))
         win = Evaluation(now.view(1)).waiting()
-        found.append((win, now.dice[1] < 2, now.dice[1] - 2, made[1] == Challenge(1)))
+        change = now.remaining[1] - state.remaining[1]
+        found.append((win, change < 0, change, made[1] == Challenge(1)))
     outcome = evaluation.outcome(move)
     said = outcome.win, outcome.lose, outcome.dice, outcome.challenged
     assert (np.abs(np.mean(found, 0) - said) < 4 * np.std(found, 0) / len(found) ** 0.5).all()
 
 
 @settings(max_examples=150)
-@given(starts(), mixtures(), st.sampled_from(FACES), st.data())
+@given(starts(), mixtures(True), st.sampled_from(FACES), st.data())
 def test_an_opening_above_the_expected_count_is_likelier_true_from_an_honest_player(
     dice, rules, face, data
 ):
@@ -115,7 +116,7 @@ def test_an_opening_above_the_expected_count_is_likelier_true_from_an_honest_pla
     [
         (OddsAgent, "strict"),
         (ExpectationAgent, "stubborn"),
-        (RandomAgent, "wild"),
+        (RandomAgent, "random"),
         (ChampionAgent, None),
     ],
 )
@@ -142,15 +143,17 @@ def test_a_move_that_the_champion_never_makes_still_speaks_and_a_push_wipes_it_o
 
 
 @settings(max_examples=15)
-@given(st.integers(2, 3), st.integers(1, 2), mixtures(), st.integers(0, 10**6))
+@example(3, 2, replace(BAR, out_of_turn=True), 1)
+@given(st.integers(2, 3), st.integers(1, 2), mixtures(True), st.integers(0, 10**6))
 def test_a_call_is_worth_the_mean_of_what_the_engine_makes_of_each_deal(seats, dice, rules, seed):
     def chance(state, seat):
         return Evaluation(state.view(seat), endgames=False).waiting()
 
     for state in [state for state in turns(seats, dice, rules, seed) if state.history][:2]:
-        seat, evaluation = state.turn, Evaluation(state.view(state.turn), endgames=False)
-        beliefs = [evaluation.belief.cups(other).items() for other in range(seats)]
-        for call in set(state.legal.calls) - {Pass()}:
+        calls = [(state.turn, call) for call in state.legal.calls if call != Pass()]
+        for seat, call in [*calls, *((seat, Exact(seat)) for seat in state.interrupters)]:
+            evaluation = Evaluation(state.view(seat), endgames=False)
+            beliefs = [evaluation.belief.cups(other).items() for other in range(seats)]
             ends = Counter()
             for deal in product(*([each for each in cups if each[1]] for cups in beliefs)):
                 after = replace(state, cups=tuple(cup for cup, _ in deal)).play(call)
@@ -192,16 +195,3 @@ def test_opponents_are_named_for_all_or_each_in_order_of_play():
         with pytest.raises(InputError, match=cause):
             kinds_by_seat(named, view)
     assert tuple(PRIORS) == OPPONENTS
-
-
-@settings(max_examples=10)
-@given(*tables)
-def test_the_critic_is_shown_whether_the_bid_is_true_and_exact(seats, dice, rules, seed):
-    for state in turns(seats, dice, rules, seed):
-        if state.bid:
-            game = position_with_notes(state.view(0))
-            game.cups = [tally_of(cup) for cup in state.cups]
-            dice = sum(state.cups + state.pushed, ())
-            found = sum(die == state.bid.face or (die == 1 and state.wild) for die in dice)
-            true, exact, *_ = reveal(row_of(game)).table[0]
-            assert (true, exact) == (found >= state.bid.count, found == state.bid.count)

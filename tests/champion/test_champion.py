@@ -87,16 +87,16 @@ def test_the_shipped_weights_are_trained():
     assert match(["champion", "odds"], games=60, seed=1).agents[0].interval[0] > 0.5
 
 
-def test_daring_shares_a_heads_up_move_between_the_guard_and_the_network():
+def test_daring_shares_a_heads_up_move_between_the_table_and_the_network():
     def logs(view, daring):
         options = ChampionAgent(daring=daring).assess(view).options
         return {option.move: np.log(option.probability) for option in options}
 
     view = State.new().deal(CUPS).view(0)
-    guard, both, network = (logs(view, daring) for daring in (0, 0.25, 1))
-    shared = guard.keys() & both.keys() & network.keys()
-    gaps = [both[move] - 3 / 4 * 9 / 4 * guard[move] - network[move] / 4 for move in shared]
-    assert (len(gaps) > 2, guard != network) == (True, True)
+    table, both, network = (logs(view, daring) for daring in (0, 0.25, 1))
+    shared = table.keys() & both.keys() & network.keys()
+    gaps = [both[move] - 3 / 4 * 9 / 4 * table[move] - network[move] / 4 for move in shared]
+    assert (len(gaps) > 2, table != network) == (True, True)
     assert np.ptp(gaps) == pytest.approx(0, abs=1e-4)
     crowded = State.new(3).deal([*CUPS, CUPS[0]]).view(0)
     assert logs(crowded, 0) == logs(crowded, 1)
@@ -120,31 +120,35 @@ def test_a_daring_is_named_with_or_without_a_file():
 
 
 @pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
-    """Weights with a guard for Perudo, as a release stored them."""
-    weights, path = load_weights(), tmp_path_factory.mktemp("weights") / "guarded.npz"
-    replace(weights, guards={**weights.guards, "perudo": weights.guards["michigan"]}).save(path)
+def with_perudo(tmp_path_factory):
+    """Weights with a heads-up policy for Perudo, as a release stored them."""
+    weights, path = load_weights(), tmp_path_factory.mktemp("weights") / "with_perudo.npz"
+    replace(weights, heads_up={**weights.heads_up, "perudo": weights.heads_up["michigan"]}).save(
+        path
+    )
     return path
 
 
 @pytest.mark.parametrize(
-    ("rules", "guard"),
+    ("rules", "table"),
     [
         (RULE_SETS["michigan-full"], "michigan"),
         (replace(RULE_SETS["perudo"], name="house", last_die="plain", exact="never"), "perudo"),
         (replace(RULE_SETS["perudo"], name="house", push=True), None),
         (RULE_SETS["dudo"], None),
+        (replace(RULE_SETS["perudo"], name="house", out_of_turn=True), "perudo"),
+        (replace(RULE_SETS["perudo"], name="house", lives=2), None),
     ],
 )
-def test_heads_up_play_goes_to_the_guard_that_learned_those_moves(guarded, rules, guard):
-    weights = load_weights(guarded)
-    assert weights.guard_for(rules) is weights.guards.get(guard)
+def test_heads_up_play_goes_to_the_table_that_learned_those_moves(with_perudo, rules, table):
+    weights = load_weights(with_perudo)
+    assert weights.heads_up_for(rules) is weights.heads_up.get(table)
 
 
-def test_stored_weights_keep_their_guard_but_for_the_last_four_dice(guarded):
+def test_stored_weights_keep_their_table_but_for_the_last_four_dice(with_perudo):
     large = State.new(rules="perudo").deal(CUPS).view(0)
     small = State.new(dice=2, rules="perudo").deal([(1, 4), (2, 2)]).view(0)
-    stored, unsolved = (ChampionAgent(weights=guarded, endgames=on) for on in (True, False))
+    stored, unsolved = (ChampionAgent(weights=with_perudo, endgames=on) for on in (True, False))
     assert stored.policy(large) == unsolved.policy(large) != ChampionAgent().policy(large)
     assert stored.policy(small) == ChampionAgent(daring=0).policy(small) != unsolved.policy(small)
 

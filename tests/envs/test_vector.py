@@ -7,7 +7,7 @@ import pytest
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 from dicewise import DicewiseError, IllegalMoveError, InputError
-from dicewise.champion._notes import position_with_notes
+from dicewise.champion.network import position_with_notes
 from dicewise.envs import MichiganEnv, MichiganVectorEnv
 from dicewise.michigan import Bid, Challenge, State
 from dicewise.michigan.batch import FIRST_BID

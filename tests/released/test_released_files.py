@@ -6,6 +6,7 @@ the same release made of them. Never edit or remake these files.
 
 import json
 import shutil
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from dicewise.champion import load_weights
 from dicewise.michigan import Bid, State, read_records
 from dicewise.training import Plan, exploit, train
 from dicewise.training._checkpoint import read_checkpoint, restore
-from dicewise.training._trainer import Trainer
+from dicewise.training._ppo import PPO
 
 HERE = Path(__file__).parent
 RELEASES = {
@@ -132,9 +133,8 @@ def test_weights_make_the_same_moves(answers, weights):
 @each_release
 def test_a_checkpoint_trains_on_to_its_releases_weights(release, answers):
     plan = Plan(steps=600, critic_steps=200, width=4, blocks=1, tables=64)
-    diary, arrays = read_checkpoint(checkpoint := Path("checkpoint.npz"), plan, None)
-    stopped = Trainer(plan, diary.seed)
-    stopped.progress = restore(stopped.progress, arrays, checkpoint)
+    begun, arrays = read_checkpoint(checkpoint := Path("checkpoint.npz"), asdict(plan), None)
+    restore(checkpoint, arrays, stopped := PPO(plan, begun.seed, None))
     run = train(".", plan)
     assert run.curves[0].steps == answers["curves"][0]
     file, share = WEIGHTS[release]

@@ -8,15 +8,13 @@ import pytest
 from dicewise import InputError
 from dicewise.agents import ChampionAgent, OddsAgent, play_game
 from dicewise.arena import match
-from dicewise.champion._notes import position_with_notes
-from dicewise.champion._policy import move_for
 from dicewise.champion._weights import SHIPPED, load_weights
-from dicewise.champion.network._features import blank_sight, look
+from dicewise.champion.network import features_of, move_of_choice, position_with_notes
 from dicewise.michigan import MICHIGAN, RULE_SETS
 from dicewise.michigan.batch.position import options_of
 from dicewise.training import Plan, _run, train
-from dicewise.training._selfplay import finished_policy, odds_policy, win_rate
-from dicewise.training._tables import house_mixtures, is_held_out, mixed_tables
+from dicewise.training._mixtures import TRAINED_SETS, house_mixtures, is_held_out, mixed_tables
+from dicewise.training._selfplay import champion_policy, odds_policy, win_rate
 
 # One size of network and of lesson, so that JAX compiles each step once.
 SMALL = Plan(steps=6000, critic_steps=3000, width=16, blocks=1, tables=512)
@@ -34,7 +32,7 @@ def arrays(run):
 def test_a_few_seconds_of_self_play_beat_the_untrained_network(tmp_path):
     untrained = train(tmp_path / "none", replace(SMALL, steps=0, critic_steps=0), seed=1)
     trained = train(tmp_path / "some", replace(SMALL, steps=100_000), seed=1)
-    before, after = (finished_policy(load_weights(r.weights).player) for r in (untrained, trained))
+    before, after = (champion_policy(load_weights(r.weights)) for r in (untrained, trained))
     assert win_rate(after, before, 500, seed=2) > 0.8
     assert win_rate(after, odds_policy, 500, seed=2) > win_rate(before, odds_policy, 500, seed=2)
 
@@ -66,7 +64,7 @@ def test_a_stopped_run_resumes_and_ends_on_the_same_weights(tmp_path, monkeypatc
     assert np.abs(arrays(resumed)["player/face0"] - arrays(untrained)["player/face0"]).max() > 1e-3
 
 
-def test_a_run_stopped_in_the_guards_training_resumes_too(tmp_path, monkeypatch):
+def test_a_run_stopped_in_the_heads_up_policys_training_resumes_too(tmp_path, monkeypatch):
     def stop(done, total):
         raise StopError
 
@@ -75,32 +73,24 @@ def test_a_run_stopped_in_the_guards_training_resumes_too(tmp_path, monkeypatch)
     with monkeypatch.context() as patch, pytest.raises(StopError):  # noqa: PT012
         patch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
         train(tmp_path / "broken", plan, seed=3, progress=stop)
-    assert {"guard/rows", "critic/face0"} <= arrays(whole).keys()
+    assert arrays(whole)["guard/rows"].any()
     np.testing.assert_equal(arrays(train(tmp_path / "broken", plan)), arrays(whole))
 
 
-def test_self_play_keeps_the_guard_that_it_starts_with_and_a_duel_does_not(tmp_path):
-    plan = Plan(steps=0, critic_steps=0, start="champion", tables=64)
-    kept = load_weights(train(tmp_path / "self", plan).weights).guards
-    assert kept.keys() == load_weights().guards.keys()
-    np.testing.assert_equal(
-        kept["michigan"].to_arrays(), load_weights().guards["michigan"].to_arrays()
-    )
-    assert not load_weights(train(tmp_path / "duel", replace(plan, against="odds")).weights).guards
-
-
-def test_a_guard_for_other_rules_changes_nothing_else(tmp_path):
-    plan = Plan(steps=0, critic_steps=0, guard_steps=20_000, guard_rules="dudo", start="champion")
+@pytest.mark.parametrize("rules", ["dudo", "chui-niu"])
+def test_a_heads_up_policy_for_other_rules_changes_nothing_else(tmp_path, rules):
+    plan = Plan(steps=0, critic_steps=0, guard_steps=20_000, guard_rules=rules, start="champion")
     new = arrays(train(tmp_path, replace(plan, tables=64), seed=1))
+    assert "guard/rows" in new
     with np.load(SHIPPED) as old:
         changed = {name for name in new if not np.array_equal(old.get(name), new[name])}
-    assert changed == {"guard-dudo/gaps", "guard-dudo/rows", "guard-dudo/daring"}
+    assert changed == {f"guard-{rules}/{name}" for name in ("gaps", "rows", "daring")}
 
 
-def test_training_draws_every_named_set_and_no_house_rules_that_are_held_out():
+def test_training_draws_its_named_sets_and_no_house_rules_that_are_held_out():
     games = mixed_tables(4096, seed=1)
     drawn = set(games[list(options_of(MICHIGAN))].tolist())
-    named = {tuple(options_of(rules).values()) for rules in RULE_SETS.values()}
+    named = {tuple(options_of(rules).values()) for rules in map(RULE_SETS.get, TRAINED_SETS)}
     held_out = {tuple(options_of(r).values()) for r in house_mixtures() if is_held_out(r)} - named
     assert (named <= drawn, len(drawn) > 400, len(held_out) > 1700) == (True, True, True)
     assert not drawn & held_out
@@ -118,11 +108,14 @@ def test_a_folder_keeps_to_its_own_settings(tmp_path):
         train(tmp_path, plan)
 
 
-def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
-    size = "--width=16", "--blocks=1", "--tables=512", "--critic-steps=0"
-    done = cli("train", tmp_path, "--against=odds", "--steps=60000", *size, "--seed=1", "--json")
-    curves = json.loads(done.stdout)["curves"]
-    assert curves[-1]["win_rate"] > curves[0]["win_rate"] + 0.2
+def test_the_command_trains_the_critic_alone(cli, tmp_path):
+    options = "--steps=0", "--critic-steps=1000", "--start=champion", "--tables=512", "--json"
+    new, old = (
+        load_weights(json.loads(cli("train", tmp_path, *options).stdout)["weights"]),
+        load_weights(),
+    )
+    np.testing.assert_equal(new.player, old.player)
+    assert 0 < np.abs(new.critic["last"] - old.critic["last"]).max() < 0.01
 
 
 @pytest.mark.parametrize(
@@ -132,9 +125,9 @@ def test_the_command_trains_against_a_fixed_player(cli, tmp_path):
         (["--guard-steps", -1], "guard steps cannot be negative"),
         (["--entropy", 0, 0.1], "The entropy is two numbers above 0"),
         (["--sparring", "nan"], "sparring tables is 0 to 1"),
-        (["--guard-rules", "chess"], "A guard learns michigan"),
+        (["--guard-rules", "chess"], "A heads-up policy learns michigan"),
         (["--width", 9999], "The width must be 4 to 512"),
-        (["--against", "nobody"], "nobody"),
+        (["--start", "nobody"], "nobody"),
     ],
 )
 def test_bad_settings_are_refused_before_anything_is_written(cli, tmp_path, options, cause):
@@ -148,9 +141,10 @@ def test_the_trainers_odds_player_makes_the_moves_of_the_odds_agent():
     for seed in range(5):
         for state in play_game(agents, seed=seed).states():
             if state.turn is not None:
-                view, sight = state.view(state.turn), blank_sight(1)
-                look(game := position_with_notes(view), view.seat, sight, 0)
-                choices = np.flatnonzero(odds_policy(sight, [game])[0][0])
-                agreed += agents[1].act(view) in [move_for(view, game, int(c)) for c in choices]
+                game = position_with_notes(view := state.view(state.turn))
+                choices = np.flatnonzero(odds_policy(features_of(game.as_batch()), [game])[0][0])
+                agreed += agents[1].act(view) in [
+                    move_of_choice(view, game, int(c)) for c in choices
+                ]
                 turns += 1
     assert agreed == turns

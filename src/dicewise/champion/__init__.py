@@ -1,4 +1,4 @@
-"""The strongest built-in player: its networks, its heads-up tables, and how it plays."""
+"""The strongest built-in player: its networks, its heads-up policies, and how it plays."""
 
 import lazy_loader
 

@@ -8,15 +8,21 @@ from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
 from dicewise._support.tables import text_table
 from dicewise.agents import BaseAgent
+from dicewise.champion._equity import match_equity
 from dicewise.champion._kinds import Opponents
-from dicewise.champion._policy import move_chances
+from dicewise.champion._policy import menu_chances
 from dicewise.champion._solved import solved_draw
 from dicewise.champion._weights import load_weights
-from dicewise.equilibrium import solved_game
+from dicewise.champion.network import features_of, forward, move_of_choice, position_with_notes
+from dicewise.equilibrium import policy_at, solved_game
 from dicewise.michigan import Move, View
+from dicewise.michigan.batch import EXACT
 
 if TYPE_CHECKING:
     from dicewise.champion._evaluation import Evaluation
+
+_QUIET = 0.05
+"""In stakes, what it is worth to be off turn: the next loss is likelier to be another player's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +82,16 @@ class ChampionAgent(BaseAgent):
         moves = self.policy(view)
         return self.rng.choices(list(moves), list(moves.values()))[0]
 
+    def interrupt(self, view: View) -> bool:
+        """Whether the exact call, out of turn, would leave it better placed than keeping quiet."""
+        if not (view.may_interrupt and view.exact_pays(view.seat)):
+            return False
+        game, equity = position_with_notes(view), match_equity(view, self.weights, self.endgames)
+        game.turn = view.seat  # The network has only ever been asked on its turn.
+        right = float(forward(self.weights.player, features_of(game.as_batch())).belief[0, EXACT])
+        call = right * equity.after_exact(True) + (1 - right) * equity.after_exact(False)
+        return call > equity.before + _QUIET * equity.stake
+
     def assess(self, view: View, *, opponents: Opponents = "unknown") -> Assessment:
         """Weigh any view: on turn or off, between rounds, or at the end. It draws no dice."""
         evaluation = self._evaluation(view, opponents)
@@ -102,4 +118,11 @@ class ChampionAgent(BaseAgent):
         """How often it makes each move that it might make."""
         if view.turn != view.seat:
             raise InputError("The champion was asked to move out of turn.")
-        return move_chances(view, self.weights, self.endgames, self.daring)
+        if self.endgames and (draw := solved_draw(solved_game(view), self.weights, self.daring)):
+            return {move: share for move, share in policy_at(view, draw).items() if share}
+        games = (game := position_with_notes(view)).as_batch()
+        chances = menu_chances(self.weights, self.daring, features_of(games), games)[0].astype(
+            float
+        )
+        shares = enumerate((chances / chances.sum()).tolist())
+        return {move_of_choice(view, game, choice): share for choice, share in shares if share}

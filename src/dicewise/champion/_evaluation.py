@@ -9,10 +9,11 @@ from functools import cached_property
 
 import numpy as np
 
+from dicewise.champion._equity import match_equity
 from dicewise.champion._kinds import Opponents, kinds_by_seat
 from dicewise.champion._weights import Weights, load_weights
 from dicewise.champion.network import FULL_PUSH, SMALL_PUSH, NotedPosition, push_for
-from dicewise.champion.opponents import MOST_DEALS, OpponentBelief, Outcome, PlayOuts, ends_of
+from dicewise.champion.opponents import MOST_DEALS, OpponentBelief, Outcome, PlayOuts
 from dicewise.equilibrium import endgame_advice
 from dicewise.michigan import Bid, Floats, Forfeit, Move, View, at_least
 from dicewise.michigan.batch.position import faces_of
@@ -43,7 +44,8 @@ class Evaluation:
         opponents: Opponents = "unknown",
     ) -> None:
         self.view, self.kinds = view, kinds_by_seat(opponents, view)
-        self._endgames, self._ends = endgames, ends_of(view, weights or load_weights(), endgames)
+        self._endgames = endgames
+        self._equity = match_equity(view, weights or load_weights(), endgames)
         self._outcomes: dict[Move, Outcome] = {}
 
     @cached_property
@@ -52,8 +54,8 @@ class Evaluation:
 
     @cached_property
     def stake(self) -> float:
-        """What the round is played for: the next seat's losing a die, against this seat's."""
-        return self._ends.stake
+        """What the round is played for: the next seat's losing it, against this seat's."""
+        return self._equity.stake
 
     @cached_property
     def is_exact(self) -> bool:
@@ -80,8 +82,8 @@ class Evaluation:
     def waiting(self) -> float:
         """The chance of winning off turn, between rounds, or at the end."""
         if self.view.turn is None or not self.view.dice[self.view.seat]:
-            return self._ends.before
-        return min(float(self._play_outs.wins([None], _FEWEST_DEALS // 2).mean()), 1.0)
+            return self._equity.before
+        return min(float(self._play_outs.wins([None], self._deals_off_turn).mean()), 1.0)
 
     def luck(self) -> float:
         """As a round opens: what the seat's cup adds to its chance. Its mean is zero."""
@@ -90,12 +92,16 @@ class Evaluation:
     def win_after(self, move: Move) -> float:
         """The chance of winning after a legal move, before any dice are shown or rolled."""
         if isinstance(move, Forfeit) and self.view.turn == self.view.seat:
-            return self._ends.without_a_die(self.view.seat)
+            return self._equity.after_loss(self.view.seat)
         return self.outcome(move).win
 
-    def outcome(self, move: Move) -> Outcome:
-        if move not in self._outcomes:
+    def outcome(self, move: Move | None) -> Outcome:
+        """Off turn, the move is the seat's own `Exact(seat)`, or None for letting the bid go."""
+        if move is not None:
             self.view.check(move)
+        if move is None or self.view.turn != self.view.seat:
+            return self._play_outs.outcome(move, self._deals_off_turn)
+        if move not in self._outcomes:
             (best, *_), deals = self._race
             size = deals // _BATCHES
             leader = self._batches([best], deals, size)[0]
@@ -107,9 +113,14 @@ class Evaluation:
             self._outcomes[move] = self._play_outs.outcome(move, deals)
         return self._outcomes[move]
 
+    @property
+    def _deals_off_turn(self) -> int:
+        """More of them where a decision hangs on the answer."""
+        return 4 * _FEWEST_DEALS if self.view.may_interrupt else _FEWEST_DEALS // 2
+
     @cached_property
     def _play_outs(self) -> PlayOuts:
-        return PlayOuts(self.view, self.belief, self._ends)
+        return PlayOuts(self.view, self.belief, self._equity)
 
     @cached_property
     def _race(self) -> tuple[list[Move], int]:

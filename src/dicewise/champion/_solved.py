@@ -8,8 +8,8 @@ from dicewise.michigan import Action, Floats, View
 
 _FULL_DARING = 0.6
 """From this daring on, every round is played by the restricted Nash response."""
-_MOST_BESIDE_A_GUARD = 4
-"""Weights with a guard for the game leave it every round with more dice than this."""
+_MOST_BESIDE_A_TABLE = 4
+"""Weights with a heads-up policy for the game play by it in a round with more dice than this."""
 
 
 def solved_draw(game: Endgame | None, weights: Weights, daring: float | None) -> Draw:
@@ -17,8 +17,8 @@ def solved_draw(game: Endgame | None, weights: Weights, daring: float | None) ->
     if game is None or game not in shipped().summaries:
         return []
     equilibria, responses = shipped(), shipped(restricted=True)
-    if game not in responses.summaries or weights.guard_for(game.rules):
-        return [(equilibria.read(game), 1.0)] if sum(game.dice) <= _MOST_BESIDE_A_GUARD else []
+    if game not in responses.summaries or weights.heads_up_for(game.rules):
+        return [(equilibria.read(game), 1.0)] if sum(game.dice) <= _MOST_BESIDE_A_TABLE else []
     if daring == 1:
         return []
     share = 1.0 if daring is None else min(daring / _FULL_DARING, 1.0)

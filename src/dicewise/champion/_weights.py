@@ -12,19 +12,24 @@ import numpy as np
 from dicewise._support.archive import read_archive, write_archive
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
-from dicewise.champion.guard._tables import Tables
-from dicewise.champion.network._critic import equity_shapes, inherited, round_value_shapes
-from dicewise.champion.network._network import Layers, Shapes, thinker_shapes
+from dicewise.champion.network import (
+    Layers,
+    Shapes,
+    critic_shapes,
+    heads_up_kind,
+    network_shapes,
+    with_option_inputs,
+)
+from dicewise.champion.tabular import TabularPolicy
 from dicewise.michigan import MICHIGAN, RULE_SETS, Rules
-from dicewise.michigan.batch.position import CALZA, NO_EXACT, NO_PASS, options_of
+from dicewise.michigan.batch.position import options_of
 
 FORMAT = 3
-"""Before it, no network sees the rules, and the critic is two networks that see no other cup: the
-`forecaster` and the `judge`. Format 2 has Michigan's guard alone, and format 1 has none."""
 SHIPPED = Path(__file__).with_name("champion.npz")
 
 _WHAT = "weights from dicewise train"
-_GUARDS = {name: f"guard-{name}" for name in RULE_SETS} | {MICHIGAN.name: "guard"}
+_STORED = {name: f"guard-{name}" for name in RULE_SETS} | {MICHIGAN.name: "guard"}
+"""What a file calls the heads-up policy of each rule set."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,25 +37,21 @@ class Weights:
     player: Layers
     """Chooses moves."""
     critic: Layers
-    """Values the table between rounds and, if it was trained for that, any move."""
-    guards: Mapping[str, Tables] = field(default_factory=dict)
-    """By the rule set that each was trained on. One has the larger say in heads-up moves."""
-    exploiter: Tables | None = None
+    """Values the table between rounds."""
+    heads_up: Mapping[str, TabularPolicy] = field(default_factory=dict)
+    """By the rule set that each was trained on. One has the larger say between two players."""
+    exploiter: TabularPolicy | None = None
     """What was learned against one opponent. It adds to the logits of heads-up moves."""
-    guards_by_kind: Mapping[int, Tables] = field(init=False)
-    """By `heads_up_kind`. Where two sets are of one kind, the first one's guard serves."""
+    heads_up_by_kind: Mapping[int, TabularPolicy] = field(init=False)
+    """By `heads_up_kind`. Where two sets are of one kind, the first one's policy serves."""
 
     def __post_init__(self) -> None:
-        guards = reversed([*self.guards.items()])
-        object.__setattr__(self, "guards_by_kind", {kind_of(RULE_SETS[n]): g for n, g in guards})
+        by_kind = {_kind_of(RULE_SETS[n]): own for n, own in reversed([*self.heads_up.items()])}
+        object.__setattr__(self, "heads_up_by_kind", by_kind)
 
-    @property
-    def values_moves(self) -> bool:
-        return "value" in self.critic
-
-    def guard_for(self, rules: Rules) -> Tables | None:
-        """The guard of a set that plays heads-up as these rules do, if there is one."""
-        return self.guards_by_kind.get(kind_of(rules))
+    def heads_up_for(self, rules: Rules) -> TabularPolicy | None:
+        """The policy of a set that plays heads-up as these rules do, if there is one."""
+        return self.heads_up_by_kind.get(_kind_of(rules))
 
     def save(self, path: StrPath) -> None:
         networks = {"player": self.player, "critic": self.critic}
@@ -59,23 +60,15 @@ class Weights:
             for network, layers in networks.items()
             for name, array in layers.items()
         }
-        parts = {_GUARDS[name]: guard for name, guard in self.guards.items()}
+        parts = {_STORED[name]: policy for name, policy in self.heads_up.items()}
         parts |= {"exploiter": self.exploiter} if self.exploiter else {}
-        for part, tables in parts.items():
-            arrays |= {f"{part}/{name}": array for name, array in tables.to_arrays().items()}
+        for part, policy in parts.items():
+            arrays |= {f"{part}/{name}": array for name, array in policy.to_arrays().items()}
         write_archive(path, FORMAT, arrays)
 
 
-def heads_up_kind(options: Any) -> Any:
-    """A number for the options that change a round between two: of one game, or of an array."""
-    exact = np.where(options["exact"] == CALZA, NO_EXACT, options["exact"])
-    whole = "wild_ones", "ones_rank", "open_on_ones", "push", "penalty"
-    kinds = np.array([*(options[o] for o in whole), options["passing"] == NO_PASS, exact], np.int64)
-    return 4 ** np.arange(len(kinds)) @ kinds
-
-
 @lru_cache(maxsize=256)
-def kind_of(rules: Rules) -> int:
+def _kind_of(rules: Rules) -> int:
     return int(heads_up_kind(options_of(rules)))
 
 
@@ -87,26 +80,28 @@ def load_weights(path: StrPath | None = None) -> Weights:
     for name, array in read_archive(path, FORMAT, _WHAT).items():
         part, _, own = name.partition("/")
         parts[part][own] = array
-    shapes, critic = thinker_shapes(*network_size(parts["player"])), parts["critic"]
-    critic_shapes = equity_shapes()
-    if "value" in critic or parts["judge"]:
-        critic_shapes |= round_value_shapes(*network_size(parts["player"]))
-    try:
-        player = _inherit(parts["player"], shapes)
-        critic = critic or _inherit(parts["forecaster"] | parts["judge"], critic_shapes)
-    except (KeyError, IndexError):
-        player = {}
-    tables = {
-        p: Tables.from_arrays(parts[p]) for p in (*_GUARDS.values(), "exploiter") if p in parts
-    }
-    if not (_fits(player, shapes) and _fits(critic, critic_shapes) and all(tables.values())):
+    player, critic = _migrated(parts)
+    names = [name for name in (*_STORED.values(), "exploiter") if name in parts]
+    tables = {name: TabularPolicy.from_arrays(parts[name]) for name in names}
+    are_networks = _fits(player, _shapes_like(player)) and _fits(critic, critic_shapes())
+    if not (are_networks and all(tables.values())):
         raise InputError(f"{path} does not hold {_WHAT}.")
-    guards = {name: guard for name, part in _GUARDS.items() if (guard := tables.get(part))}
-    return Weights(player, critic, guards, tables.get("exploiter"))
+    heads_up = {name: own for name, part in _STORED.items() if (own := tables.get(part))}
+    return Weights(player, critic, heads_up, tables.get("exploiter"))
 
 
-def _inherit(older: Layers, shapes: Shapes) -> Layers:
-    return {name: inherited(older, name, shape) for name, shape in shapes.items()}
+def _migrated(parts: Mapping[str, Layers]) -> tuple[Layers, Layers]:
+    """The player and the critic of a file in any format, as they are today.
+
+    Before format 3, neither sees the rules, and the critic is called the forecaster. A file may
+    also hold the layers of a network that valued single moves, which nothing reads.
+    """
+
+    def widened(layers: Layers, shapes: Shapes) -> Layers:
+        return {n: with_option_inputs(layers[n], shapes[n]) for n in layers if n in shapes}
+
+    player, critic = parts["player"], parts["critic"] or parts["forecaster"]
+    return widened(player, _shapes_like(player)), widened(critic, critic_shapes())
 
 
 @cache
@@ -114,9 +109,10 @@ def _shipped() -> Weights:
     return load_weights(SHIPPED)
 
 
-def network_size(layers: Layers) -> tuple[int, int]:
-    """A network's width, and its number of blocks."""
-    return np.size(layers.get("tell0_bias", ())), sum(n.startswith("face") for n in layers) - 1
+def _shapes_like(player: Layers) -> Shapes:
+    """Those of a network with the same width and number of blocks."""
+    blocks = sum(name.startswith("face") for name in player) - 1
+    return network_shapes(np.size(player.get("tell0_bias", ())), blocks)
 
 
 def _fits(layers: Layers, shapes: Shapes) -> bool:

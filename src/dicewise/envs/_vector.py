@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike
 from dicewise._support.errors import IllegalMoveError, InputError
 from dicewise._support.text import quoted
 from dicewise.agents import load_agent
-from dicewise.champion import ChampionAgent
-from dicewise.champion.batch import ChampionSeats
+from dicewise.champion import ChampionAgent, ChampionSeats
 from dicewise.envs._actions import Array, Mask, action_count, action_mask, observation_box
 from dicewise.envs._encoded import check_running
 from dicewise.envs._gymnasium import LEARNER, Info, OnIllegal, checked_on_illegal, warn_of_illegal

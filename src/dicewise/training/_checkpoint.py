@@ -1,105 +1,93 @@
-"""All that a run needs in order to resume, as plain arrays and JSON in one file."""
+"""All that `train` or `exploit` needs in order to resume, as plain arrays and JSON in one file."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
-import jax
 import numpy as np
 
 from dicewise._support.archive import Arrays, damaged, read_archive, write_archive
 from dicewise._support.errors import InputError
-from dicewise.champion.network import NOTED, inherited
-from dicewise.michigan import MICHIGAN
-from dicewise.michigan.batch.compiled import Games
-from dicewise.michigan.batch.position import options_of
-from dicewise.training._mark import Mark
-from dicewise.training._plan import Plan
-from dicewise.training._trainer import Progress
+from dicewise._support.watched_files import Files
+from dicewise.training._migrations import migrated_arrays, migrated_run
 
-FORMAT = 3
-"""Format 2 numbers its arrays, and has a judge, shaped as the player, in place of the critic. Its
-games' only options are `pass_again` and `special_rounds`."""
-_FORMAT_2_FIELDS = "pass_again", "special_rounds", "special", "notes"
-
-_WHAT = "a checkpoint from dicewise train"
+FORMAT = 4
+_WHAT = "a checkpoint from dicewise train or exploit"
 
 
-class Diary(NamedTuple):
+class Learner(Protocol):
+    def arrays(self) -> Arrays:
+        """All that it has learned, by name."""
+
+    def restore(self, stored: Arrays) -> None:
+        """Take up arrays of those names and shapes. It may raise `ValueError`."""
+
+
+@dataclass(slots=True)
+class Run:
+    """What was asked for, and how far it has come."""
+
+    settings: dict[str, Any]
     seed: int
-    core_hours: float
-    curves: list[Mark]
+    steps: int = 0
+    seconds: float = 0
+    curves: list[dict[str, Any]] = field(default_factory=list)
+    opened: dict[str, str | None] = field(default_factory=dict)
+    """The files that an exploiter's opponent has opened, as `Files.news` gives them."""
 
 
-def write_checkpoint(path: Path, plan: Plan, diary: Diary, progress: Progress) -> None:
-    notes = diary._asdict() | {"plan": asdict(plan), "curves": list(map(asdict, diary.curves))}
-    arrays = {name: np.asarray(leaf) for name, leaf in _by_name(progress).items()}
-    write_archive(path, FORMAT, arrays | {"notes": np.array(json.dumps(notes))})
+def write_checkpoint(path: Path, run: Run, *learners: Learner) -> None:
+    write_archive(path, FORMAT, _arrays(learners) | {"run": np.array(json.dumps(asdict(run)))})
 
 
-def read_checkpoint(path: Path, plan: Plan, seed: int | None) -> tuple[Diary, Arrays]:
-    """The checkpoint of a run with this plan, and with this seed if one is given."""
-    arrays = read_archive(path, FORMAT, _WHAT)
+def read_checkpoint(
+    path: Path, settings: dict[str, Any], seed: int | None, files: Files | None = None
+) -> tuple[Run, Arrays]:
+    """That of a run with these settings, and this seed if one is given. `files` are its agent's."""
+    arrays, asked = read_archive(path, FORMAT, _WHAT), json.loads(json.dumps(settings))
     try:
-        notes = json.loads(str(arrays["notes"]))
-        curves = [Mark(**mark) for mark in notes["curves"]]
-        diary = Diary(int(notes["seed"]), float(notes["core_hours"]), curves)
-        older = {"guard_rules": MICHIGAN.name, "critic_steps": notes["plan"].get("judge_steps")}
-        stored = older | notes["plan"] | {"seed": diary.seed}
+        run = Run(
+            **json.loads(str(arrays["run"])) if "run" in arrays else migrated_run(arrays, files)
+        )
+        stored = run.settings | {"seed": int(run.seed)}
+        named, opened = list(stored.get("files", ())), dict(run.opened)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise damaged(path, _WHAT) from None
-    asked = asdict(plan) | {"seed": diary.seed if seed is None else seed}
-    for name, value in json.loads(json.dumps(asked)).items():
-        if stored.get(name) != value:
+    if stored.get("against"):
+        raise InputError(
+            f"{path} is from `train --against`, which `dicewise exploit` has replaced. "
+            "The weights.npz beside it still plays, and --start goes on from it."
+        )
+    if files and stored.get("agent") == asked["agent"]:
+        edited = (f"{f[0]} has changed since" for f in asked["files"] if f not in named)
+        if change := next(edited, None) or files.changed_since(opened, is_complete=bool(opened)):
             raise InputError(
-                f"{path.parent} holds a run with {name.replace('_', ' ')} {stored.get(name)}, "
-                f"not {value}. Give the same settings to resume it, or name another folder."
+                f"{path} holds an unfinished run, and {change}. "
+                "Put that back to resume it, or delete the checkpoint."
             )
-    return diary, arrays
+    for name, value in (asked | {"seed": run.seed if seed is None else seed}).items():
+        if (was := stored.get(name)) != value:
+            other = f"other {name}" if name in ("rules", "files") else f"{name} {was}, not {value}"
+            raise InputError(
+                f"{path} holds a run with {other.replace(name, name.replace('_', ' '), 1)}. "
+                "Give the same settings to resume it, or save this run elsewhere."
+            )
+    return run, arrays
 
 
-def restore(fresh: Progress, arrays: Arrays, path: Path) -> Progress:
-    """Stored arrays, in the shape of a run that has not begun."""
-    leaves = _by_name(fresh)
-    if "0" in arrays:
-        try:
-            arrays = _named(arrays, fresh)
-        except (KeyError, IndexError):
-            raise damaged(path, _WHAT) from None
-    restored = []
-    for name, leaf in leaves.items():
-        array, like = arrays.get(name), np.asarray(leaf)
-        if array is None or (array.shape, array.dtype) != (like.shape, like.dtype):
+def restore(path: Path, stored: Arrays, *learners: Learner) -> None:
+    """Give learners that have not begun what `read_checkpoint` found."""
+    fresh = _arrays(learners)
+    try:
+        stored = stored if "run" in stored else migrated_arrays(stored, fresh)
+        if any((stored[n].shape, stored[n].dtype) != (a.shape, a.dtype) for n, a in fresh.items()):
             raise damaged(path, _WHAT)
-        restored.append(int(array) if isinstance(leaf, int) else array.view(like.dtype))
-    progress: Progress = jax.tree.unflatten(jax.tree.structure(fresh), restored)
-    return progress
+        for learner in learners:
+            learner.restore(stored)
+    except (KeyError, TypeError, ValueError):
+        raise damaged(path, _WHAT) from None
 
 
-def _by_name(progress: Progress) -> dict[str, Any]:
-    leaves = jax.tree.leaves_with_path(progress)
-    return {jax.tree_util.keystr(path, simple=True, separator="/"): leaf for path, leaf in leaves}
-
-
-def _named(numbered: Arrays, fresh: Progress) -> Arrays:
-    """The arrays of format 2, as this format has them."""
-    names = _by_name(fresh._replace(critic=fresh.player))
-    older = {name: numbered[str(number)] for number, name in enumerate(names)}
-    arrays = {n: inherited(older, n, np.shape(leaf)) for n, leaf in _by_name(fresh).items()}
-    return {n: _from_format_2(a) if n.endswith("games") else a for n, a in arrays.items()}
-
-
-def _from_format_2(games: Games) -> Games:
-    """Anything that is not a game of that format stays as it is."""
-    names = set(games.dtype.names or ())
-    if not names.issuperset(_FORMAT_2_FIELDS) or games["notes"].shape[1:] != NOTED["notes"].shape:
-        return games
-    newer = np.zeros(len(games), NOTED)
-    for field, choice in options_of(MICHIGAN).items():
-        newer[field] = choice
-    for name in names & set(NOTED.names or ()):
-        newer[name] = games[name]
-    newer["passing"], newer["last_die"] = games["pass_again"], games["special_rounds"]
-    newer["wild"] = games["special"] == 0
-    return newer
+def _arrays(learners: tuple[Learner, ...]) -> dict[str, Any]:
+    return {name: array for learner in learners for name, array in learner.arrays().items()}

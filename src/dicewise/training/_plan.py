@@ -20,17 +20,15 @@ class Plan:
     critic_steps: int = 1_000_000
     """Decisions for the critic to learn from, once the player is finished."""
     guard_steps: int = 0
-    """Decisions for a new guard to learn from. With none, self-play keeps that of `start`."""
+    """Decisions for a new heads-up policy to learn from. With none, that of `start` is kept."""
     guard_rules: str = "michigan"
-    """The named rule set that it learns. The guards of `start` for other sets are kept."""
-    against: str | None = None
-    """`odds`, `champion` or a weights file, to play heads-up in place of self-play."""
+    """The named rule set that it learns. The policies of `start` for other sets are kept."""
     start: str | None = None
     """`champion` or a weights file to go on from, which also sets the width and blocks."""
     learning_rate: tuple[float, float] = (2e-3, 5e-5)
     entropy: tuple[float, float] = (0.13, 0.035)
     sparring: float = 0.22
-    """In self-play, the share of the tables that seat simple players with random quirks."""
+    """The share of the tables that seat simple players with random quirks."""
     width: int = 48
     blocks: int = 2
     tables: int = 4096
@@ -48,7 +46,7 @@ class Plan:
                 )
         if self.guard_rules not in RULE_SETS:
             raise InputError(
-                f"A guard learns {listing(RULE_SETS)}, not {quoted(self.guard_rules)}."
+                f"A heads-up policy learns {listing(RULE_SETS)}, not {quoted(self.guard_rules)}."
             )
         if not 0 <= self.sparring <= 1:
             raise InputError(f"The share of sparring tables is 0 to 1, not {self.sparring}.")

@@ -3,25 +3,35 @@
 import csv
 import io
 import time
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dicewise._support.errors import InputError
 from dicewise._support.extras import require_extra
 from dicewise._support.files import StrPath, check_writable, write_text
-from dicewise._support.seeds import draw_seed
-from dicewise.training._mark import Mark
+from dicewise._support.seeds import derive_seed, draw_seed
+from dicewise.michigan import RULE_SETS
 from dicewise.training._plan import Plan
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MARKS = 25
+_POINTS = 25
 _CHECKPOINT_SECONDS = 60
-_GUARD_SPEED = 10
-"""About so many of the guard's steps take as long as one of a network's, and so count as one."""
+_TABLE_SPEED = 10
+"""About so many of a heads-up policy's steps take as long as one of a network's."""
+
+
+@dataclass(frozen=True, slots=True)
+class CurvePoint:
+    steps: int
+    win_rate: float
+    """Of the network alone, heads-up against `odds`."""
+    entropy: float
+    value_loss: float
+    belief_loss: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,41 +42,42 @@ class TrainingRun:
     seed: int
     weights: Path
     core_hours: float
-    curves: tuple[Mark, ...]
+    curves: tuple[CurvePoint, ...]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"weights": str(self.weights)}
 
     def to_csv(self) -> str:
         text = io.StringIO()
-        writer = csv.DictWriter(text, [field.name for field in fields(Mark)], lineterminator="\n")
+        writer = csv.DictWriter(
+            text, [field.name for field in fields(CurvePoint)], lineterminator="\n"
+        )
         writer.writeheader()
         writer.writerows(map(asdict, self.curves))
         return text.getvalue()
 
     def chart(self) -> "Figure":
-        from dicewise._support.figures import drawing, plain_label
+        from dicewise._support.figures import drawing
 
         titles = {
-            "win_rate": f"Share of games won against {plain_label(self.plan.against or 'odds')}",
+            "win_rate": "Share of games won against odds",
             "entropy": "Entropy of the policy (nats)",
             "value_loss": "Value loss",
             "belief_loss": "Belief loss",
         }
-        steps = [mark.steps / 1e6 for mark in self.curves]
+        steps = [point.steps / 1e6 for point in self.curves]
         with drawing(width=9, height=6) as figure:
             for place, (name, title) in enumerate(titles.items(), 1):
                 axes = figure.add_subplot(2, 2, place, title=title, xlabel="Steps (millions)")
-                axes.plot(steps, [getattr(mark, name) for mark in self.curves], marker=".")
+                axes.plot(steps, [getattr(point, name) for point in self.curves], marker=".")
                 axes.grid()
         return figure
 
     def __str__(self) -> str:
         lines = [f"Trained with seed {self.seed} in {self.core_hours:.3f} core-hours."]
         if self.curves:
-            last, rival = self.curves[-1], self.plan.against or "odds"
-            lines += [f"After {last.steps:,} steps it wins about {last.win_rate:.0%} "
-                      f"heads-up against {rival}."]  # fmt: skip
+            steps, won = self.curves[-1].steps, self.curves[-1].win_rate
+            lines.append(f"After {steps:,} steps it wins about {won:.0%} heads-up against odds.")
         return "\n".join([*lines, f"To play it, name the agent champion:{self.weights}"])
 
 
@@ -84,45 +95,78 @@ def train(
     """
     require_extra("train", "jax", "optax")
     from dicewise._support.figures import save_figure
-    from dicewise.training._checkpoint import Diary, read_checkpoint, restore, write_checkpoint
-    from dicewise.training._trainer import Trainer
+    from dicewise.champion import Weights, load_weights
+    from dicewise.champion.tabular import SelfPlay
+    from dicewise.training._checkpoint import (
+        Learner,
+        Run,
+        read_checkpoint,
+        restore,
+        write_checkpoint,
+    )
+    from dicewise.training._ppo import PPO
+    from dicewise.training._selfplay import champion_policy, odds_policy, win_rate
 
     plan, folder, began = plan or Plan(), Path(folder), time.process_time()
-    checkpoint = folder / "checkpoint.npz"
-    diary, arrays = Diary(draw_seed() if seed is None else seed, 0.0, []), None
+    checkpoint, rules = folder / "checkpoint.npz", RULE_SETS[plan.guard_rules]
+    run, stored = Run(asdict(plan), draw_seed() if seed is None else seed), None
     if checkpoint.exists():
-        diary, arrays = read_checkpoint(checkpoint, plan, seed)
-    trainer = Trainer(plan, diary.seed)
-    if arrays is not None:
-        trainer.progress = restore(trainer.progress, arrays, checkpoint)
+        run, stored = read_checkpoint(checkpoint, run.settings, seed)
+    start, table = None, None
+    if plan.start is not None:
+        start = load_weights(None if plan.start == "champion" else plan.start)
+    if plan.guard_steps:
+        table = SelfPlay(rules, plan.guard_steps, derive_seed(run.seed, "guard"))
+    ppo = PPO(plan, run.seed, start)
+    learners: list[Learner] = [ppo, table] if table else [ppo]
+    if stored:
+        restore(checkpoint, stored, *learners)
     _prepare(folder)
 
-    def save() -> TrainingRun:
-        hours = diary.core_hours + (time.process_time() - began) / 3600
-        write_checkpoint(checkpoint, plan, diary._replace(core_hours=hours), trainer.progress)
-        run = TrainingRun(plan, diary.seed, folder / "weights.npz", hours, tuple(diary.curves))
-        trainer.weights().save(run.weights)
-        write_text(folder / "curves.csv", run.to_csv())
-        return run
+    def weights() -> Weights:
+        heads_up = dict(start.heads_up if start else {})
+        if table and (policy := table.policy()):
+            heads_up[rules.name] = policy
+        return replace(ppo.weights(), heads_up=heads_up)
 
-    # A guard makes the checkpoint large, and slow to write.
-    saved, interval = time.monotonic(), _CHECKPOINT_SECONDS * (5 if plan.guard_steps else 1)
-    while not trainer.finished:
-        before = trainer.progress.steps
-        losses = trainer.advance()
-        now = trainer.progress
-        if now.steps > before and now.steps * _MARKS // plan.steps > before * _MARKS // plan.steps:
-            diary.curves.append(Mark(now.steps, trainer.win_rate(), **losses))
+    def save() -> TrainingRun:
+        seconds = run.seconds + time.process_time() - began
+        write_checkpoint(checkpoint, replace(run, seconds=seconds), *learners)
+        curves = tuple(CurvePoint(**point) for point in run.curves)
+        so_far = TrainingRun(plan, run.seed, folder / "weights.npz", seconds / 3600, curves)
+        weights().save(so_far.weights)
+        write_text(folder / "curves.csv", so_far.to_csv())
+        return so_far
+
+    def work() -> Iterator[int]:
+        """The player learns, then the heads-up policy, then the critic. Yields the steps done."""
+        while (before := ppo.state.steps) < plan.steps:
+            losses, now = ppo.improve_player(), ppo.state
+            if now.steps * _POINTS // plan.steps > before * _POINTS // plan.steps:
+                dice = derive_seed(run.seed, "test", now.rounds)
+                won = win_rate(champion_policy(ppo.weights()), odds_policy, plan.tables // 4, dice)
+                run.curves.append({"steps": now.steps, "win_rate": won, **losses})
+            yield min(now.steps, plan.steps)
+        while table and table.steps < plan.guard_steps:
+            table.advance()
+            yield plan.steps + min(table.steps, plan.guard_steps) // _TABLE_SPEED
+        finished = champion_policy(weights(), daring=0)
+        while ppo.state.critic_steps < plan.critic_steps:
+            ppo.improve_critic(finished)
+            yield total - max(plan.critic_steps - ppo.state.critic_steps, 0)
+
+    total = plan.steps + plan.guard_steps // _TABLE_SPEED + plan.critic_steps
+    # A heads-up policy makes the checkpoint large, and slow to write.
+    saved, interval = time.monotonic(), _CHECKPOINT_SECONDS * (5 if table else 1)
+    for done in work():
         if time.monotonic() - saved >= interval:
             save()
             saved = time.monotonic()
         if progress:
-            done = min(now.steps, plan.steps) + min(now.critic_steps, plan.critic_steps)
-            done += min(now.guard_steps, plan.guard_steps) // _GUARD_SPEED
-            progress(done, plan.steps + plan.critic_steps + plan.guard_steps // _GUARD_SPEED)
-    run = save()
-    save_figure(run.chart(), folder / "curves.png")
-    return run
+            progress(done, total)
+    finished = save()
+    save_figure(finished.chart(), folder / "curves.png")
+    return finished
 
 
 def _prepare(folder: Path) -> None:

@@ -12,13 +12,13 @@ from dicewise.agents import PUSH_COST
 from dicewise.champion.network import (
     CHOICES,
     COUNTS,
+    FULL_PUSH,
     IS_STANDING,
-    NO_PUSH,
     PUSHES,
     SMALL_PUSH,
     Array,
+    Features,
     Floats,
-    Sight,
     claims_by_others,
 )
 from dicewise.michigan.batch import CHALLENGE, EXACT, FIRST_BID, PASS
@@ -36,17 +36,17 @@ class Styles(NamedTuple):
     noise: Floats
     """The temperature at which scores become chances."""
 
-    def chances(self, sight: Sight, styles: Numbers) -> Floats:
-        evidence = self.trust[styles, None] * claims_by_others(sight)
-        against_standing = -(evidence * sight.faces[:, :, IS_STANDING]).sum(1)
-        ratios = np.ones_like(sight.odds)
+    def chances(self, features: Features, styles: Numbers) -> Floats:
+        evidence = self.trust[styles, None] * claims_by_others(features)
+        against_standing = -(evidence * features.faces[:, :, IS_STANDING]).sum(1)
+        ratios = np.ones_like(features.odds)
         ratios[:, FIRST_BID:] = np.repeat(np.exp(evidence), COUNTS * PUSHES, axis=1)
         ratios[:, CHALLENGE] = np.exp(against_standing)
-        scores = sight.odds * ratios / (sight.odds * ratios + (1 - sight.odds))
+        scores = features.odds * ratios / (features.odds * ratios + (1 - features.odds))
         scores += self.leanings[styles]
         # A true pass is safe, whatever the style's taste for false ones.
-        scores[sight.odds[:, PASS] == 1, PASS] = 1
-        scores[~sight.legal] = -np.inf
+        scores[features.odds[:, PASS] == 1, PASS] = 1
+        scores[~features.legal] = -np.inf
         gaps = (scores - scores.max(axis=1, keepdims=True)) / self.noise[styles, None]
         weights = np.exp(np.maximum(gaps, -30)) * (gaps > -30)
         chances: Floats = weights / weights.sum(axis=1, keepdims=True)
@@ -68,7 +68,7 @@ def random_styles(count: int, rng: np.random.Generator) -> Styles:
 
     bids = np.zeros((count, 6, COUNTS, PUSHES))
     bids += (some(0.5, 0, 0.15) - 0.01)[:, None, None, None] * np.arange(COUNTS)[:, None]
-    bids[..., NO_PUSH + 1 :] -= (some(1, -0.05, 0.15) + some(0.2, 0, 1))[:, None, None, None]
+    bids[..., FULL_PUSH:] -= (some(1, -0.05, 0.15) + some(0.2, 0, 1))[:, None, None, None]
     bids[..., SMALL_PUSH] -= some(0.8, 0, 1)[:, None, None]
     bids[:, 0] -= some(0.3, 0, 0.4)[:, None, None]
     calls = np.zeros((count, FIRST_BID))

@@ -8,7 +8,7 @@ import numpy as np
 
 from dicewise._support.files import StrPath, check_writable
 from dicewise._support.seeds import derive_seed
-from dicewise.champion.batch import noted_games
+from dicewise.champion.network import deal_all, noted_games
 from dicewise.equilibrium import AnyGame, Effort, Endgame, Measured, Run, write_rounds
 from dicewise.michigan import (
     DUDO,
@@ -19,7 +19,6 @@ from dicewise.michigan import (
     PERUDO,
     USUAL_DICE,
 )
-from dicewise.training._kernels import deal_all
 from dicewise.training._selfplay import Policy, play_out
 
 Progress = Callable[[float, float], None]

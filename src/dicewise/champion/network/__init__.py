@@ -1,6 +1,6 @@
-"""The champion's networks: what they are shown, what they may choose, and how they are stored.
+"""The champion's networks: what they are shown, and what they may choose.
 
-It needs only NumPy. Training compiles the same functions with Numba and JAX.
+One game needs only NumPy. For many, Numba compiles the same functions, and training uses JAX.
 """
 
 import lazy_loader

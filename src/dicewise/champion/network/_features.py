@@ -9,19 +9,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.champion.network._habits import HABIT_FEATURES, bid_before, describe_habits
+from dicewise.champion.network._habits import (
+    HABIT_FEATURES,
+    HABIT_FUNCTIONS,
+    bid_before,
+    describe_habits,
+)
 from dicewise.champion.network._menu import (
     CHOICES,
     COUNTS,
+    MENU_FUNCTIONS,
     PER_FACE,
     PUSHES,
     at_least,
+    has_lost,
+    lowest_count,
     on_show,
     push_for,
     run_start,
 )
-from dicewise.champion.network._notes import NotedPosition
-from dicewise.champion.network._options import OPTION_FEATURES, describe_options
+from dicewise.champion.network._options import INPUTS, option_features
+from dicewise.champion.network._position import Floats, Games, NotedPosition, over_games
+from dicewise.michigan import MAX_PLAYERS
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.position import (
     LOG,
@@ -32,7 +41,6 @@ from dicewise.michigan.batch.position import (
     can_exact,
     can_pass,
     count_of,
-    count_to_beat,
     has,
     logged,
     lowest_counts,
@@ -42,11 +50,9 @@ from dicewise.michigan.batch.position import (
     size,
 )
 
-Floats = NDArray[np.float32]
-
 _HABITS = 80
-FACE_FEATURES, SEAT_FEATURES = 64, 24 + OPTION_FEATURES
-TABLE_FEATURES = _HABITS + 2 * HABIT_FEATURES + OPTION_FEATURES
+FACE_FEATURES, SEAT_FEATURES = 64, 24 + len(INPUTS)
+TABLE_FEATURES = _HABITS + 2 * HABIT_FEATURES + len(INPUTS)
 IS_STANDING = 0
 """The face feature that marks the face of the standing bid."""
 
@@ -56,7 +62,7 @@ _LED, _FOLLOWED, _STALE, _LATEST, _JUMPED, _BOLDNESS, _PUSHED, _ROLE_SIZE = rang
 _ME, _BEFORE, _AFTER, _ELSEWHERE = range(4)
 
 
-class Sight(NamedTuple):
+class Features(NamedTuple):
     """The networks' input, with a row a view."""
 
     faces: Floats
@@ -65,40 +71,46 @@ class Sight(NamedTuple):
     """The chance that each choice's claim is right, if every unseen die is fair."""
     legal: NDArray[np.bool_]
 
-    def take(self, rows: NDArray[np.intp]) -> "Sight":
+    def take(self, rows: NDArray[np.intp]) -> "Features":
         """These rows, which must be in rising order."""
         if len(rows) == len(self.legal):
             return self
-        return Sight(self.faces[rows], self.table[rows], self.odds[rows], self.legal[rows])
+        return Features(self.faces[rows], self.table[rows], self.odds[rows], self.legal[rows])
 
 
-def blank_sight(rows: int) -> Sight:
-    return Sight(
-        np.zeros((rows, 6, FACE_FEATURES), np.float32),
-        np.zeros((rows, TABLE_FEATURES), np.float32),
-        np.zeros((rows, CHOICES), np.float32),
-        np.zeros((rows, CHOICES), np.bool_),
+def features_of(games: Games) -> Features:
+    """What the player on turn sees in each game."""
+    features = Features(
+        np.zeros((len(games), 6, FACE_FEATURES), np.float32),
+        np.zeros((len(games), TABLE_FEATURES), np.float32),
+        np.zeros((len(games), CHOICES), np.float32),
+        np.zeros((len(games), CHOICES), np.bool_),
     )
+    _fill_turns(games, features)
+    features.table[:, -len(INPUTS) :] = option_features(games)
+    return features
 
 
-def look(game: NotedPosition, me: int, sight: Sight, row: int) -> None:
-    """Fill a blank row with what a seat sees. `legal` means something only on its turn."""
-    before, after = _seat_before(game, me), seat_after(game, me)
-    faces, odds, legal = sight.faces[row], sight.odds[row], sight.legal[row]
-    _weigh_calls(game, me, odds, legal)
-    for face in range(1, 7):
-        _weigh_face(game, game.cups[me], face, faces[face - 1], odds, legal)
-    _recall_bids(game, me, before, after, faces)
-    _survey_table(game, me, before, after, odds, sight.table[row])
-    describe_habits(game, before, sight.table[row], _HABITS)
-    describe_habits(game, after, sight.table[row], _HABITS + HABIT_FEATURES)
-    describe_options(game, sight.table[row])
+def seat_features(games: Games) -> Floats:
+    """The critic's input, at [game, seat]: what is public between two rounds."""
+    seats = np.zeros((len(games), MAX_PLAYERS, SEAT_FEATURES), np.float32)
+    _fill_seats(games, seats)
+    seats[..., -len(INPUTS) :] = option_features(games)[:, None] & (games["dice"] > 0)[..., None]
+    return seats
 
 
-def sight_from(game: NotedPosition, seat: int) -> Sight:
-    sight = blank_sight(1)
-    look(game, seat, sight, 0)
-    return sight
+def _describe_turns(games: Games, features: Features) -> None:
+    for row in range(len(games)):
+        game, me = games[row], games[row].turn
+        before, after = _seat_before(game, me), seat_after(game, me)
+        faces, odds, legal = features.faces[row], features.odds[row], features.legal[row]
+        _weigh_calls(game, me, odds, legal)
+        for face in range(1, 7):
+            _weigh_face(game, game.cups[me], face, faces[face - 1], odds, legal)
+        _recall_bids(game, me, before, after, faces)
+        _survey_table(game, me, before, after, odds, features.table[row])
+        describe_habits(game, before, features.table[row], _HABITS)
+        describe_habits(game, after, features.table[row], _HABITS + HABIT_FEATURES)
 
 
 def _seat_before(game: NotedPosition, seat: int) -> int:
@@ -108,10 +120,10 @@ def _seat_before(game: NotedPosition, seat: int) -> int:
     return before
 
 
-def claims_by_others(sight: Sight) -> Floats:
+def claims_by_others(features: Features) -> Floats:
     """For each face, roughly how often the other players have bid it from their present cups."""
     starts = _ROLES + _ROLE_SIZE * np.array([_BEFORE, _AFTER, _ELSEWHERE])
-    claims = sight.faces[:, :, starts + _LED] + sight.faces[:, :, starts + _FOLLOWED] / 2
+    claims = features.faces[:, :, starts + _LED] + features.faces[:, :, starts + _FOLLOWED] / 2
     return np.asarray(claims.sum(2), np.float32)
 
 
@@ -143,7 +155,7 @@ def _weigh_face(
 ) -> None:
     shown = on_show(game)
     hidden = game.dice_in_play - size(shown)
-    lowest, start = count_to_beat(game, game.count, game.face, face), run_start(game, shown, face)
+    lowest, start = lowest_count(game, game.count, game.face, face), run_start(game, shown, face)
     public, mine = matching(game, shown, face), matching(game, cup, face)
     allowed = count_of(lowest_counts(game), face) == lowest
     out[IS_STANDING], out[1], out[2] = face == game.face, face == 1, (face - 3.5) / 2.5
@@ -188,12 +200,12 @@ def _recall_bids(game: NotedPosition, me: int, before: int, after: int, faces: F
         out, role = faces[face - 1], _role(seat, me, before, after)
         rolled_since |= (game.log_push[place] > 0) << seat
         kind = _STALE if has(rolled_since, seat) else _FOLLOWED if face == old_face else _LED
-        out[role + kind] = min(out[role + kind] + 0.7, 2.8)
+        out[role + kind] = min(out[role + kind] + np.float64(0.7), 2.8)
         out[role + _LATEST] += 1 - has(has_bid, seat)
         has_bid |= 1 << seat
         out[_OPENING] += old_face == 0
         if kind != _STALE:
-            jump = min(count - count_to_beat(game, old_count, old_face, face), 3) / 2
+            jump = min(count - lowest_count(game, old_count, old_face, face), 3) / 2
             out[role + _JUMPED] = max(out[role + _JUMPED], jump)
             needed = count - matching(game, shown, face)
             boldness = 1 - at_least(game, face, needed, game.dice_in_play - size(shown))
@@ -231,20 +243,24 @@ def _survey_table(
         for n in range(5):
             out[25 + n] = needed < n
     out[30], out[31] = can_challenge(game, 1), all_alike(cup + game.pushed[me]) and cup != 0
-    for role, seat in enumerate((me, before, after)):
-        at = 32 + 16 * role
+    for role in (_ME, _BEFORE, _AFTER):
+        seat, at = me if role == _ME else before if role == _BEFORE else after, 32 + 16 * role
         for n in range(5):
             out[at + n] = game.dice[seat] > n + 1
         for n in range(4):
             out[at + 5 + n] = game.hidden[seat] > n + 1
         out[at + 9], out[at + 10] = game.pushed[seat] != 0, all_alike(game.pushed[seat])
         out[at + 11], out[at + 12] = has(game.exact_used, seat), has(game.passed, seat)
-        out[at + 13] = game.dice[seat] < game.starting_dice
+        out[at + 13] = has_lost(game, seat)
         out[at + 14], out[at + 15] = game.bidder == seat, game.turn == seat
 
 
-def size_up(game: NotedPosition, seats: Floats) -> None:
-    """Fill a blank row for each seat still in, with what is public between two rounds."""
+def _describe_seats(games: Games, seats: Floats) -> None:
+    for row in range(len(games)):
+        _describe_seats_in(games[row], seats[row])
+
+
+def _describe_seats_in(game: NotedPosition, seats: Floats) -> None:
     seat, before = game.turn, _seat_before(game, game.turn)
     for place in range(game.players_in):
         out, after = seats[seat], seat_after(game, seat)
@@ -257,12 +273,13 @@ def size_up(game: NotedPosition, seats: Floats) -> None:
         for n, other in enumerate((seat, before, after)):
             out[15 + 3 * n] = 2 / (1 + game.dice[other])
             out[16 + 3 * n] = has(game.exact_used, other)
-            out[17 + 3 * n] = game.dice[other] < game.starting_dice
-        describe_options(game, out)
+            out[17 + 3 * n] = has_lost(game, other)
         seat, before = after, seat
 
 
-FEATURE_FUNCTIONS = (
-    look, _weigh_calls, _pass_odds, _weigh_face, _role, _recall_bids, _survey_table, size_up,
-    describe_options, _seat_before,
+_HELPERS = (
+    *MENU_FUNCTIONS, *HABIT_FUNCTIONS, _seat_before, _weigh_calls, _pass_odds, _weigh_face, _role,
+    _recall_bids, _survey_table, _describe_seats_in,
 )  # fmt: skip
+_fill_turns = over_games(_describe_turns, _HELPERS)
+_fill_seats = over_games(_describe_seats, _HELPERS)

@@ -7,10 +7,19 @@ number to be expected. Each comes with no push, a push of every matching die, or
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.champion.network._notes import NotedPosition
-from dicewise.michigan import MAX_DICE, MAX_PLAYERS
-from dicewise.michigan.batch import FIRST_BID
-from dicewise.michigan.batch.position import count_to_beat, matching, showing, single, size
+from dicewise.champion.network._position import NotedPosition
+from dicewise.michigan import MAX_DICE, MAX_PLAYERS, Bid, Move, View
+from dicewise.michigan.batch import FIRST_BID, move_of
+from dicewise.michigan.batch.position import (
+    ABOVE_PLAYERS,
+    count_to_beat,
+    faces_of,
+    matching,
+    remaining,
+    showing,
+    single,
+    size,
+)
 
 COUNTS, PUSHES = 5, 3
 NO_PUSH, FULL_PUSH, SMALL_PUSH = range(PUSHES)
@@ -52,11 +61,23 @@ def on_show(game: NotedPosition) -> int:
     return tally
 
 
+def lowest_count(game: NotedPosition, count: int, face: int, new_face: int) -> int:
+    """Of a bid on `new_face` that answers this one, or that opens the round if `count` is zero."""
+    if game.least_opening == ABOVE_PLAYERS and not count:
+        return min(game.players_in + (new_face != 1), game.dice_in_play)
+    return count_to_beat(game, count, face, new_face)
+
+
+def has_lost(game: NotedPosition, seat: int) -> bool:
+    """Whether a seat has a die, or a life, to win back."""
+    return remaining(game, seat) < (game.lives if game.lives else game.starting_dice)
+
+
 def run_start(game: NotedPosition, shown: int, face: int) -> int:
     """A face's second count. The rest follow one by one."""
     one_in = 6 if face == 1 or not game.wild else 3
     expected = matching(game, shown, face) + (game.dice_in_play - size(shown)) // one_in
-    lowest = count_to_beat(game, game.count, game.face, face)
+    lowest = lowest_count(game, game.count, game.face, face)
     return max(lowest + 1, expected - 2 - game.dice_in_play // 30)
 
 
@@ -86,10 +107,17 @@ def bid_for(game: NotedPosition, choice: int) -> tuple[int, int, int]:
     """The count, face and pushed tally of a choice that is a bid."""
     face, rest = (choice - FIRST_BID) // PER_FACE + 1, (choice - FIRST_BID) % PER_FACE
     step, kind = rest // PUSHES, rest % PUSHES
-    count = count_to_beat(game, game.count, game.face, face)
+    count = lowest_count(game, game.count, game.face, face)
     if step:
         count = run_start(game, on_show(game), face) + step - 1
     return count, face, push_for(game, game.cups[game.turn], face, kind)
+
+
+def move_of_choice(view: View, game: NotedPosition, choice: int) -> Move:
+    if choice < FIRST_BID:
+        return move_of(choice, view)
+    count, face, push = bid_for(game, choice)
+    return Bid(count, face, faces_of(push))
 
 
 def choice_for(game: NotedPosition, move: int, push: int) -> int:
@@ -97,7 +125,7 @@ def choice_for(game: NotedPosition, move: int, push: int) -> int:
     if move < FIRST_BID:
         return move
     count, face = (move - FIRST_BID) // 6 + 1, (move - FIRST_BID) % 6 + 1
-    lowest = count_to_beat(game, game.count, game.face, face)
+    lowest = lowest_count(game, game.count, game.face, face)
     step = min(max(count - run_start(game, on_show(game), face) + 1, 0), COUNTS - 1)
     kind = NO_PUSH
     if push:
@@ -107,4 +135,4 @@ def choice_for(game: NotedPosition, move: int, push: int) -> int:
     return FIRST_BID + (face - 1) * PER_FACE + step * (count > lowest) * PUSHES + kind
 
 
-MENU_FUNCTIONS = at_least, on_show, run_start, push_for, bid_for, choice_for
+MENU_FUNCTIONS = at_least, on_show, lowest_count, has_lost, run_start, push_for, bid_for, choice_for

@@ -8,7 +8,7 @@ from dicewise.champion.network._features import (
     FACE_FEATURES,
     IS_STANDING,
     TABLE_FEATURES,
-    Sight,
+    Features,
 )
 from dicewise.champion.network._menu import PER_FACE, SURE
 from dicewise.michigan.batch import FIRST_BID
@@ -19,11 +19,10 @@ Shapes = dict[str, tuple[int, ...]]
 
 _LUCKS = 2
 NEVER = -1e4
-_RARE = 0.02
 
 
-class Thought(NamedTuple):
-    """What a network makes of each row of a `Sight`."""
+class Outputs(NamedTuple):
+    """What a network makes of each row of its features."""
 
     logits: Array
     belief: Array
@@ -42,27 +41,24 @@ def by_face(layers: Layers, name: str, faces: Array) -> Array:
     return (faces.reshape(len(faces) * 6, -1) @ layers[name]).reshape(len(faces), 6, -1)
 
 
-def trunk(
-    layers: Layers, sight: Sight, xp: Any, to_table: Array = 0, to_faces: Array = 0
-) -> tuple[Array, Array]:
+def _trunk(layers: Layers, features: Features, xp: Any) -> tuple[Array, Array]:
     """One small network reads every face, and trades summaries with another for the table."""
-    standing = sight.faces[:, :, IS_STANDING, None]
-    table = xp.maximum(dense(layers, "table0", sight.table) + to_table, 0)
-    told = dense(layers, "tell0", table)[:, None] + to_faces
-    faces = xp.maximum(by_face(layers, "face0", sight.faces) + told, 0)
+    standing = features.faces[:, :, IS_STANDING, None]
+    table = xp.maximum(dense(layers, "table0", features.table), 0)
+    told = dense(layers, "tell0", table)[:, None]
+    faces = xp.maximum(by_face(layers, "face0", features.faces) + told, 0)
     block = 1
     while f"table{block}" in layers:
         summary = xp.concatenate([table, faces.sum(1) / 3, (faces * standing).sum(1)], axis=1)
         table = table + xp.maximum(dense(layers, f"table{block}", summary), 0)
-        if f"face{block}" in layers:
-            told = dense(layers, f"tell{block}", table)[:, None]
-            faces = faces + xp.maximum(by_face(layers, f"face{block}", faces) + told, 0)
+        told = dense(layers, f"tell{block}", table)[:, None]
+        faces = faces + xp.maximum(by_face(layers, f"face{block}", faces) + told, 0)
         block += 1
     return table, faces
 
 
-def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
-    rows, (table, faces) = len(sight.table), trunk(layers, sight, xp)
+def forward(layers: Layers, features: Features, xp: Any = np) -> Outputs:
+    rows, (table, faces) = len(features.table), _trunk(layers, features, xp)
     bids = by_face(layers, "bids", faces) + layers["bids_bias"]
     calls = dense(layers, "calls", table)
 
@@ -72,19 +68,12 @@ def think(layers: Layers, sight: Sight, xp: Any = np) -> Thought:
         return xp.concatenate([of_calls, of_bids], axis=1)
 
     # Bayes' rule: the network gives a likelihood ratio, so what the dice prove stays proved.
-    for_it = sight.odds * xp.exp(xp.clip(per_choice(1), -SURE, SURE))
-    belief = for_it / (for_it + (1 - sight.odds))
+    for_it = features.odds * xp.exp(xp.clip(per_choice(1), -SURE, SURE))
+    belief = for_it / (for_it + (1 - features.odds))
     trust, value, luck_weights = 5 + 2 * calls[:, -2:-1], calls[:, -1], calls[:, -2 - _LUCKS : -2]
     # A belief answers only to the truth, so the policy may use it but not bend it.
-    logits = xp.where(sight.legal, 2 * per_choice(0) + trust * fixed(belief, xp), NEVER)
-    return Thought(logits, belief, value, luck_weights)
-
-
-def mix(layers: Layers, sight: Sight) -> Array:
-    """The chance of each choice in play. Choices that training left very rare are dropped."""
-    chances = softmax(think(layers, sight).logits)
-    chances *= chances >= _RARE * chances.max(-1, keepdims=True)
-    return chances / chances.sum(-1, keepdims=True)
+    logits = xp.where(features.legal, 2 * per_choice(0) + trust * fixed(belief, xp), NEVER)
+    return Outputs(logits, belief, value, luck_weights)
 
 
 def fixed(values: Array, xp: Any) -> Array:
@@ -101,8 +90,8 @@ def softmax(logits: Array, xp: Any = np) -> Array:
     return weights / weights.sum(-1, keepdims=True)
 
 
-def thinker_shapes(width: int, blocks: int) -> Shapes:
-    """The shape of each array that `think` needs."""
+def network_shapes(width: int, blocks: int) -> Shapes:
+    """The shape of each array that `forward` needs."""
     wide = 2 * width
     shapes = {"table0": (TABLE_FEATURES, wide), "tell0": (wide, width)}
     for block in range(1, blocks + 1):

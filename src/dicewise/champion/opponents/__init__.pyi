@@ -1,5 +1,4 @@
 from ._belief import OpponentBelief as OpponentBelief
-from ._equity import Ends as Ends, ends_of as ends_of
 from ._imitation import NETWORK as NETWORK, UNITS as UNITS, WIDTH as WIDTH
 from ._kernels import chances_of as chances_of, inputs_of as inputs_of, scratch as scratch
 from ._model import MANNERS as MANNERS, read_model as read_model, write_model as write_model

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise.agents import CupBelief
-from dicewise.champion._solved import solved_likelihood
-from dicewise.champion.network import NOTED, NotedPosition
+from dicewise.champion import solved_likelihood, start_of
+from dicewise.champion.network import NotedPosition
 from dicewise.champion.opponents._kernels import chances_of, replay, scratch
 from dicewise.champion.opponents._model import (
     CHAMPIONS_WAY,
@@ -40,7 +40,7 @@ from dicewise.michigan import (
 )
 from dicewise.michigan.batch import CHALLENGE, CHALLENGE_EARLIER, EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.compiled import Games, Numbers
-from dicewise.michigan.batch.position import row_of, take, tally_of
+from dicewise.michigan.batch.position import take, tally_of
 
 _CREDIT = 0.6
 """The power to which a showdown's likelihood is raised: nobody is just like any one kind."""
@@ -84,12 +84,6 @@ class OpponentBelief(CupBelief):
         return self._joints[seat]
 
 
-def start_of(view: View) -> View:
-    """All that is public as the round begins. It is the same from every seat."""
-    blank = replace(view, history=(), pushed=((),) * view.players, passed=frozenset())
-    return replace(blank, showdowns=(), turn=view.opener, seat=view.opener, cup=())
-
-
 def solved_likelihoods(start: View, moves: Sequence[Action]) -> Floats:
     """For each cup, how often the champion makes the last of these moves, and a perfect player."""
     return np.array([solved_likelihood(start, moves), endgame_likelihood(start, moves)])
@@ -128,18 +122,22 @@ def _evidence(showdown: Showdown, spent: frozenset[int], endgames: bool) -> Floa
     `spent` has the seats that had used their exact by then.
     """
     evidence, history = np.zeros((len(showdown.dice), len(WAYS))), showdown.history
-    if showdown.claim is None:
+    if history[-1].move == Exact(showdown.call.seat):
+        history = history[:-1]  # The model says only what a player does on turn.
+    if showdown.claim is None or not _telling(history):
         return evidence
     table = State.new(len(showdown.dice), dice=showdown.starting_dice, rules=showdown.rules)
     table = replace(table, dice=showdown.dice, special=showdown.special, exact_used=spent)
-    start = start_of(replace(table, opener=history[0].seat).view(0))
+    start = start_of(replace(table, lives=showdown.lives, opener=history[0].seat).view(0))
     games, choices, counts = _replayed(start, history)
     places = np.array(_telling(history))
     seats = [history[place].seat for place in places]
     cups = np.array([tally_of(showdown.cups[seat]) for seat in seats])
     by_way = _by_way(take(games, places), cups, choices[places], counts[places])
     if endgames and endgame_chance(start) is not None:
-        for column, (place, seat) in enumerate(zip(places[:-1], seats, strict=False)):
+        for column, (place, seat) in enumerate(zip(places, seats, strict=True)):
+            if place == len(showdown.history) - 1:
+                break
             cup = all_cups(showdown.dice[seat] - len(showdown.pushed[seat])).column
             chances = solved_likelihoods(start, history[: place + 1])[0]
             by_way[CHAMPIONS_WAY, column] = chances[cup[showdown.cups[seat]]]
@@ -157,7 +155,7 @@ def _replayed(start: View, moves: Sequence[Action]) -> tuple[Games, Numbers, Num
 
 @lru_cache(maxsize=16)
 def _row_of(start: View) -> Games:
-    return row_of(NotedPosition.of(start), NOTED)
+    return NotedPosition.of(start).as_batch()
 
 
 def _numbers(moves: Sequence[Action], place: int) -> tuple[int, int, int]:

@@ -18,6 +18,8 @@ from dicewise.champion.network import (
     Floats,
     NotedPosition,
     at_least,
+    has_lost,
+    lowest_count,
 )
 from dicewise.champion.opponents._turn import Turn, kernel, odds_of
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
@@ -27,7 +29,6 @@ from dicewise.michigan.batch.position import (
     DIFFERENCE,
     NO_PASS,
     SPOT_ON,
-    count_to_beat,
     has,
     logged,
     seat_after,
@@ -71,7 +72,7 @@ def weigh_as_champion(
 ) -> None:
     """Set the turn's `weights`. The logits are multiplied by `sharpness`."""
     describe_turn(game, turn, units)
-    _think(game, turn, network, units)
+    _forward(game, turn, network, units)
     logits, top = units.logits, _NEVER
     for f in range(6):
         for step in range(COUNTS):
@@ -106,7 +107,7 @@ def is_open(game: NotedPosition, turn: Turn, f: int, step: int, kind: int) -> bo
 
 
 @compiled
-def _think(game: NotedPosition, turn: Turn, network: Network, units: Units) -> None:
+def _forward(game: NotedPosition, turn: Turn, network: Network, units: Units) -> None:
     for n in range(2 * WIDTH):
         units.table[n] = 0
     for n in range(7 * OUTPUTS):
@@ -161,7 +162,7 @@ def describe_turn(game: NotedPosition, turn: Turn, units: Units) -> None:
     out[9], out[10], out[11] = game.push, game.passing != NO_PASS, game.penalty == DIFFERENCE
     out[12], out[13], out[14] = game.exact == SPOT_ON, game.exact == CALZA, turn.legal[EXACT]
     out[15], out[16] = game.dice[me] / 3, game.dice[me] == 1
-    out[17], out[18] = game.hidden[me] / 3, game.dice[me] < game.starting_dice
+    out[17], out[18] = game.hidden[me] / 3, has_lost(game, me)
     out[19], out[20] = game.hidden[before] / 3, game.hidden[after] / 3
     out[21], out[22] = 2 * game.dice[me] / game.dice_in_play, has(game.passed, after)
     out[23] = game.moves > 0 and game.log_face[last] == 0
@@ -180,7 +181,7 @@ def describe_turn(game: NotedPosition, turn: Turn, units: Units) -> None:
         out[35], out[36] = min(max(game.count - turn.sure[f, 0], -1), 4) / 2, game.moves == 1
         out[37] = odds_of(game, turn, f, 0, game.count - 1)
         if game.moves > 1 and game.log_face[last] and game.log_face[earlier]:
-            least = count_to_beat(game, game.log_count[earlier], game.log_face[earlier], game.face)
+            least = lowest_count(game, game.log_count[earlier], game.log_face[earlier], game.face)
             out[38] = min(game.count - least, 2) / 2
 
 

@@ -17,7 +17,7 @@ from dicewise.champion.opponents._imitation import (
 )
 from dicewise.champion.opponents._plain import weigh_plainly
 from dicewise.champion.opponents._turn import TURN, Turn, kernel, survey
-from dicewise.michigan import MAX_DICE, Floats
+from dicewise.michigan import MAX_DICE, MAX_LIVES, Floats
 from dicewise.michigan.batch import CHALLENGE, EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.compiled import Games, Numbers, compiled, draw, roll
 from dicewise.michigan.batch.position import (
@@ -30,9 +30,11 @@ from dicewise.michigan.batch.position import (
 
 WIN, LOSE, WIN_IF_LOST, DICE, CHALLENGED = range(5)
 """What is kept of each play-out. The first four are what a round's end is worth to the viewer:
-their match equity; whether they lose a die; the product of those; and their change in dice."""
+their match equity; whether they lose a die or a life; the product of those; and how many they gain.
+"""
 FIGURES = 5
 NO_MOVE = -2
+MOST_LOST = max(MAX_DICE, MAX_LIVES)
 
 _OWN_SHARPNESS = 2.0
 """The viewer plays on as the champion would, but keeps more to its favourite moves."""
@@ -154,7 +156,7 @@ def play_out(
     """Try each bid or pass in `games[0]` on each deal, and add the figures at [move, deal].
 
     A deal has a cup and a kind for each seat. `ways` has each kind's running total of chances, and
-    `ends` the worth of each end, at [caller, call, MAX_DICE + dice to spare].
+    `ends` the worth of each end, at [caller, call, MOST_LOST + dice to spare].
 
     No call is left to luck: each counts by its chance, and play goes on with the chance that
     remains. Once that is faint, a fair lot rounds it down to nothing or up to `_FAINT`.
@@ -206,8 +208,8 @@ def play_out(
 def _end(game: NotedPosition, call: int) -> int:
     """An exact call counts as having one die to spare if it is right, and none if it is wrong."""
     if call == EXACT:
-        return MAX_DICE + int(matching(game, all_dice(game), game.face) == game.count)
-    return MAX_DICE + min(max(surplus(game, call), -MAX_DICE), MAX_DICE)
+        return MOST_LOST + int(matching(game, all_dice(game), game.face) == game.count)
+    return MOST_LOST + min(max(surplus(game, call), -MOST_LOST), MOST_LOST)
 
 
 @compiled

@@ -18,7 +18,7 @@ from dicewise.michigan import Floats
 SHIPPED = Path(__file__).with_name("opponents.npz")
 _FORMAT = 1
 
-MANNERS = {"strict": 0.13, "stubborn": 0.12, "casual": 0.28, "bold": 0.22, "wild": 0.03}
+MANNERS = {"strict": 0.13, "stubborn": 0.12, "casual": 0.28, "bold": 0.22, "random": 0.03}
 """Each plain manner, and its share of strangers. The rest are champions."""
 _BLUFF_RATES = {0.0: 0.4, 0.2: 0.38, 0.5: 0.22}
 """The share of its bids that a kind makes as bluffs, and the share of each manner that does so."""
@@ -51,7 +51,7 @@ WAYS = _ways()
 
 def _priors() -> dict[str, Floats]:
     shares = np.array([*(MANNERS[m] * _BLUFF_RATES[rate] for m, rate in _PLAIN), 0, 0])
-    is_honest = [*(rate == 0 and manner != "wild" for manner, rate in _PLAIN), False, False]
+    is_honest = [*(rate == 0 and manner != "random" for manner, rate in _PLAIN), False, False]
     is_bluffer = [*(rate == max(_BLUFF_RATES) for _, rate in _PLAIN), False, False]
     only = np.eye(len(WAYS))
     priors = {

@@ -22,6 +22,7 @@ from dicewise.champion.network import (
     PUSHES,
     NotedPosition,
     at_least,
+    has_lost,
 )
 from dicewise.champion.opponents._turn import AFTER, BEFORE, ELSEWHERE, Turn, kernel
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
@@ -46,7 +47,7 @@ MANNER = np.dtype(
 )
 
 _SURE = 7.0
-"""The log-odds of a call that one's own dice prove right. Even then, people slip."""
+"""The log-odds of a call that one's own dice prove right. Even then, people miss it."""
 _LEAST_ODDS = 1e-5
 _BLUFFERS_HOLDING, _BLUFFERS_PASS = -1.0, -2.0
 
@@ -114,7 +115,7 @@ def _call_logit(game: NotedPosition, turn: Turn, manner: Manner, call: int) -> f
     if call == PASS:
         return float(manner.true_pass if right else manner.false_pass)
     if call == EXACT:
-        pays = game.exact == SPOT_ON or game.dice[game.turn] < game.starting_dice
+        pays = game.exact == SPOT_ON or has_lost(game, game.turn)
         logit = manner.exact + manner.exact_odds * right + manner.exact_prize * pays
         logit -= manner.exact_rival * max(turn.safest, 1 - turn.true)
     elif game.log_face[logged(game, call)]:

@@ -5,19 +5,21 @@ or an exact call, and the share of the belief in which the opponent plays from a
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 
-from dicewise.champion.network import NOTED, NotedPosition
+from dicewise.champion import MatchEquity
+from dicewise.champion.network import NotedPosition
 from dicewise.champion.opponents._belief import OpponentBelief, solved_likelihoods, tallies
-from dicewise.champion.opponents._equity import Ends
 from dicewise.champion.opponents._kernels import (
     CHALLENGED,
     DICE,
     FIGURES,
     LOSE,
+    MOST_LOST,
     NO_MOVE,
     WIN,
     WIN_IF_LOST,
@@ -27,7 +29,6 @@ from dicewise.champion.opponents._kernels import (
 from dicewise.champion.opponents._model import CHAMPION, WAYS, shipped_model
 from dicewise.equilibrium import endgame_worth
 from dicewise.michigan import (
-    MAX_DICE,
     MAX_PLAYERS,
     Action,
     Bid,
@@ -38,9 +39,16 @@ from dicewise.michigan import (
     View,
     all_cups,
 )
-from dicewise.michigan.batch import number_of
+from dicewise.michigan.batch import CHALLENGE, CHALLENGE_EARLIER, EXACT, FIRST_BID, number_of
 from dicewise.michigan.batch.compiled import Numbers
-from dicewise.michigan.batch.position import row_of, take, tally_of
+from dicewise.michigan.batch.position import (
+    make_pass,
+    remaining,
+    settle_challenge,
+    settle_exact,
+    take,
+    tally_of,
+)
 
 MOST_DEALS = 1 << 14
 
@@ -58,9 +66,9 @@ class Outcome:
     win: float
     """The chance of winning the game."""
     lose: float
-    """The chance of losing a die this round, or more than one."""
+    """The chance of losing a die this round, or more than one. With lives, it is those."""
     dice: float
-    """The mean change in their dice."""
+    """The mean change in their dice, or lives."""
     challenged: float | None
     """Of a bid or a pass, the chance that the next player challenges it."""
 
@@ -68,8 +76,8 @@ class Outcome:
 class PlayOuts:
     """Those of one view. A move of None stands for waiting, off turn."""
 
-    def __init__(self, view: View, belief: OpponentBelief, ends: Ends) -> None:
-        self._view, self._belief, self._ends = view, belief, ends
+    def __init__(self, view: View, belief: OpponentBelief, equity: MatchEquity) -> None:
+        self._view, self._belief, self._equity = view, belief, equity
         self._figures: dict[Move | None, Floats] = {}
         self._summed: dict[Move | None, float] = {}
         self._joints = {seat: belief.joint(seat) for seat in belief.opponents}
@@ -93,7 +101,7 @@ class PlayOuts:
                 row += self._played * self._figures[move][:deals, WIN]
         return wins
 
-    def outcome(self, move: Move, deals: int) -> Outcome:
+    def outcome(self, move: Move | None, deals: int) -> Outcome:
         win = min(float(self.wins([move], deals).mean()), 1.0)
         if isinstance(move, Challenge | Exact):
             figures = self._called(move)
@@ -104,18 +112,20 @@ class PlayOuts:
             solved = self._lose_at(self._summed[move] / share, figures)
             dice *= self._played + share * solved / max(lose, 1e-9)
             lose = self._played * lose + share * solved
+            if move is None:
+                return Outcome(win, min(lose, 1.0), dice, None)
             view, belief, judge = self._view, self._belief, self._belief.opponents[0]
             moves = *view.history, Action(view.seat, move), Action(judge, Challenge(view.seat))
             calls = solved_likelihoods(belief.start, moves) * belief.joint(judge)[CHAMPION:]
             challenged = self._played * challenged + float(calls.sum())
-        return Outcome(win, min(lose, 1.0), dice, min(challenged, 1.0))
+        return Outcome(win, min(lose, 1.0), dice, move and min(challenged, 1.0))
 
     def _lose_at(self, win: float, figures: Floats) -> float:
         """A solution gives only the chance of winning the game. That of losing a die follows from
         where it lies between the mean worth of a lost round in the play-outs, and of any other.
         """
         me, lose = self._view.seat, figures[LOSE]
-        lost, kept = map(self._ends.without_a_die, (me, self._view.seat_after(me)))
+        lost, kept = map(self._equity.after_loss, (me, self._view.seat_after(me)))
         if lose > 0.02:
             lost = figures[WIN_IF_LOST] / lose
         if lose < 0.98:
@@ -124,7 +134,7 @@ class PlayOuts:
 
     def _exact_part(self, move: Move | None) -> float:
         is_call = isinstance(move, Challenge | Exact)
-        if self._solved is None:
+        if self._solved is None or move == Exact(self._view.seat):
             return float(self._called(move)[WIN]) if isinstance(move, Challenge | Exact) else 0.0
         worth, belief = endgame_worth(self._view, move), self._belief
         assert worth is not None
@@ -132,7 +142,7 @@ class PlayOuts:
 
     def _called(self, call: Challenge | Exact) -> Floats:
         view, belief = self._view, self._belief
-        ends = self._ends.table[view.seat, number_of(call, view)]
+        ends = _ends(self._equity)[view.seat, number_of(call, view)]
         if isinstance(call, Exact):
             assert view.bid
             spares = {1: (right := belief.chance_exact(view.bid)), 0: 1 - right}
@@ -140,7 +150,7 @@ class PlayOuts:
             spares = belief.surplus(claim.move.plain)
         else:
             spares = {1: (true := belief.chance(claim)), -1: 1 - true}
-        places = MAX_DICE + np.clip([*spares], -MAX_DICE, MAX_DICE)
+        places = MOST_LOST + np.clip([*spares], -MOST_LOST, MOST_LOST)
         return np.asarray([*spares.values()] @ ends[places])
 
     def luck(self, deals: int) -> float:
@@ -166,13 +176,13 @@ class PlayOuts:
         play_out(
             self._games, self._view.seat, np.array([*map(self._numbers, moves)]),
             cups, kinds, _STREAMS[first:], _WAYS_SO_FAR,
-            model.manners, model.network, self._ends.table, *scratch(), figures,
+            model.manners, model.network, _ends(self._equity), *scratch(), figures,
         )  # fmt: skip
         return figures
 
     @cached_property
     def _games(self) -> Numbers:
-        return take(row_of(NotedPosition.of(self._view), NOTED), np.zeros(2, np.intp))
+        return take(NotedPosition.of(self._view).as_batch(), np.zeros(2, np.intp))
 
     def _numbers(self, move: Move | None) -> tuple[int, int]:
         if move is None:
@@ -196,3 +206,28 @@ class PlayOuts:
         view = self._view
         seats = sorted(self._joints, key=lambda seat: (seat - view.seat) % view.players)
         return {seat: self._joints[seat].T.cumsum() for seat in seats}
+
+
+@lru_cache(maxsize=64)
+def _ends(equity: MatchEquity) -> Floats:
+    """What each way that the round can end is worth to the seat, as `play_out` takes it."""
+    start, spares = equity.start, range(-MOST_LOST, MOST_LOST + 1)
+    table = np.zeros((start.players, FIRST_BID, len(spares), CHALLENGED))
+    calls = [CHALLENGE, *[EXACT] * start.has_exact]
+    calls += [CHALLENGE_EARLIER] * (start.rules.passing != "never" and len(start.seats_in) > 2)
+    for first, call in product(start.seats_in, calls):
+        before = replace(NotedPosition.of(start), turn=first)
+        # Any moves will do to put the maker of a claim in the log, and its caller on turn.
+        for _ in range(1 + (call == CHALLENGE_EARLIER)):
+            make_pass(before)
+        by_difference = start.rules.penalty == "difference"
+        for spare in (0, 1) if call == EXACT else spares if by_difference else (-MOST_LOST, 0):
+            game = replace(before, dice=[*before.dice], lives_left=[*before.lives_left])
+            if call == EXACT:
+                settle_exact(game, bool(spare))
+            else:
+                settle_challenge(game, call, spare)
+            win, change = equity.at(game), remaining(game, start.seat) - start.remaining[start.seat]
+            figures = win, change < 0, win * (change < 0), change
+            table[before.turn, call, MOST_LOST + spare :] = figures
+    return table

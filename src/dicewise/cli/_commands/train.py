@@ -1,4 +1,4 @@
-"""`dicewise train`: rebuild the champion, or train a player to exploit another."""
+"""`dicewise train`: train a player by self-play, as the champion was."""
 
 from pathlib import Path
 from typing import Annotated
@@ -24,24 +24,17 @@ def command(
         int | None,
         typer.Option(
             metavar="N",
-            help="Decisions for the critic, which gives the chances of winning.",
+            help="Decisions for the critic, which values a table between rounds.",
             show_default="a tenth of the steps",
         ),
     ] = None,
     guard_steps: Annotated[
         int,
-        typer.Option(metavar="N", help="Decisions for a new guard, which steadies heads-up play."),
+        typer.Option(metavar="N", help="Decisions for a new heads-up policy."),
     ] = _USUAL.guard_steps,
     guard_rules: Annotated[
-        str, typer.Option(metavar="NAME", help="The rule set that the new guard learns.")
+        str, typer.Option(metavar="NAME", help="The rule set that the heads-up policy learns.")
     ] = _USUAL.guard_rules,
-    against: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PLAYER",
-            help="Learn to beat odds, champion or a weights file heads-up, in place of self-play.",
-        ),
-    ] = None,
     start: Annotated[
         str | None, typer.Option(metavar="PLAYER", help="Go on from champion or a weights file.")
     ] = None,
@@ -73,7 +66,6 @@ def command(
         critic_steps=steps // 10 if critic_steps is None else critic_steps,
         guard_steps=guard_steps,
         guard_rules=guard_rules,
-        against=against,
         start=start,
         learning_rate=learning_rate,
         entropy=entropy,

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from dicewise.champion._batch import batch_moves
 from dicewise.champion._champion import ChampionAgent
-from dicewise.champion.batch._champion import BatchChampion
-from dicewise.champion.batch._kernels import play_calls
-from dicewise.champion.network import NOTED
+from dicewise.champion.network import NOTED, play_calls
 from dicewise.michigan.batch import FIRST_BID, PASS, Batch
 from dicewise.michigan.batch.compiled import Games, Numbers
 from dicewise.michigan.batch.position import POSITION, push_number, take
@@ -18,8 +17,7 @@ class ChampionSeats:
     """It plays as `agent` would. Show it every move, whoever makes it, before that is played."""
 
     def __init__(self, agent: ChampionAgent, games: int) -> None:
-        self._champion, self._endgames = BatchChampion(agent.weights, agent.daring), agent.endgames
-        self._notes = np.zeros(games, NOTED["notes"])
+        self._agent, self._notes = agent, np.zeros(games, NOTED["notes"])
 
     def forget(self, rows: Numbers) -> None:
         """These games start afresh."""
@@ -28,7 +26,7 @@ class ChampionSeats:
     def choose(self, batch: Batch, rows: Numbers) -> tuple[Numbers, Numbers]:
         """Moves and pushes for these games, as `Batch.step` takes them."""
         games, own = self._noted(batch, rows), np.arange(len(rows))
-        moves = self._champion.moves(games, own, batch.rules if self._endgames else None)
+        moves = batch_moves(self._agent, batch.rules, games, own)
         batch.games["stream"][rows] = games["stream"]
         pushes = push_number(games["cups"][own, games["turn"]], moves[:, 1])  # type: ignore[arg-type]
         return moves[:, 0], np.asarray(pushes)

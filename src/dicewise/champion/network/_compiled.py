@@ -1,41 +1,31 @@
-"""The champion's features, menu and notes, compiled for the batch engine's games."""
+"""Playing the menu's choices on the batch engine, with notes taken of each showdown."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from dicewise.champion.guard import KEY_FUNCTIONS, SCOUT_FUNCTIONS, scout_round
-from dicewise.champion.network import (
-    FEATURE_FUNCTIONS,
-    HABIT_FUNCTIONS,
-    MENU_FUNCTIONS,
-    NOTED,
-    Floats,
-    NotedPosition,
-    Sight,
-    bid_for,
-    blank_sight,
-    look,
-    note_round,
-)
+from dicewise.champion.network._features import Features, features_of
+from dicewise.champion.network._habits import HABIT_FUNCTIONS, note_showdown
+from dicewise.champion.network._menu import FULL_PUSH, MENU_FUNCTIONS, bid_for, push_for
+from dicewise.champion.network._position import NOTED, Floats, Games, NotedPosition
 from dicewise.michigan import Rules
 from dicewise.michigan.batch import EXACT, FIRST_BID, PASS
 from dicewise.michigan.batch.compiled import (
-    Bytes,
-    Games,
     Numbers,
+    carry_on,
     compiled,
     draw,
     kernel,
     new_games,
     play,
+    random_move,
+    random_push,
 )
 from dicewise.michigan.batch.position import take
 
 _ROWS_IN_CACHE = 384
 
-_NETWORK_FUNCTIONS = *MENU_FUNCTIONS, *HABIT_FUNCTIONS, *FEATURE_FUNCTIONS
-for _function in (*_NETWORK_FUNCTIONS, *KEY_FUNCTIONS, *SCOUT_FUNCTIONS):
+for _function in (*MENU_FUNCTIONS, *HABIT_FUNCTIONS):
     compiled(_function)
 
 
@@ -43,35 +33,25 @@ def noted_games(count: int, players: int, dice: int, rules: Rules, seed: int) ->
     return new_games(count, players, dice, rules, seed, NOTED)
 
 
-def sight_of(games: Games, seats: Bytes) -> Sight:
-    sight = blank_sight(len(games))
-    _look_at(games, np.ascontiguousarray(seats), sight)
-    return sight
-
-
-def in_parts(games: Games, rows: Numbers) -> Iterator[tuple[Numbers, Sight, Games]]:
+def in_parts(games: Games, rows: Numbers) -> Iterator[tuple[Numbers, Features, Games]]:
     """These rows, few enough at a time for the processor's cache, with what each mover sees."""
     for start in range(0, len(rows), _ROWS_IN_CACHE):
         some = rows[start : start + _ROWS_IN_CACHE]
         position = take(games, some)
-        yield some, sight_of(position, position["turn"]), position
+        yield some, features_of(position), position
 
 
 @kernel
-def _look_at(games: Games, seats: Bytes, sight: Sight) -> None:
-    for row in range(len(games)):
-        look(games[row], np.int64(seats[row]), sight, row)  # type: ignore[arg-type]
-
-
-@kernel
-def choose(games: Games, rows: Numbers, chances: Floats, choices: Numbers) -> None:
+def choose(games: Games, rows: Numbers, chances: Floats) -> Numbers:
     """Draw a choice for each of these games."""
+    choices = np.zeros(len(rows), np.int64)
     for n in range(len(rows)):
         left = (draw(games[rows[n]], 1 << 16) + 0.5) / (1 << 16)
         for choice in range(chances.shape[1]):
             if chances[n, choice] > 0 and left > 0:
                 choices[n] = choice
                 left -= chances[n, choice]
+    return choices
 
 
 @compiled
@@ -84,17 +64,36 @@ def move_for(game: NotedPosition, choice: int) -> tuple[int, int]:
 
 
 @kernel
-def moves_for(games: Games, choices: Numbers, moves: Numbers) -> None:
+def moves_for(games: Games, choices: Numbers) -> Numbers:
+    moves = np.empty((len(games), 2), np.int64)
     for row in range(len(games)):
         moves[row, 0], moves[row, 1] = move_for(games[row], choices[row])
+    return moves
+
+
+@compiled
+def exploring_move(game: NotedPosition, move: int) -> tuple[int, int]:
+    """A random move in place of this one, so that training learns to answer any move."""
+    kind = draw(game, 4)
+    if kind == 0:
+        move = random_move(game)
+    elif kind > 1:
+        # A low bid, unless the rules leave none.
+        move = random_move(game)
+        for _ in range(game.dice_in_play // kind):
+            other = random_move(game)
+            move = other if FIRST_BID <= other < move else move
+    if move < FIRST_BID or not (kind == 1 or draw(game, 2)):
+        return move, 0
+    matches = push_for(game, game.cups[game.turn], (move - FIRST_BID) % 6 + 1, FULL_PUSH)
+    return move, matches if matches and draw(game, 2) else random_push(game)
 
 
 @compiled
 def play_noted(game: NotedPosition, move: int, push: int) -> bool:
     """`play`, with notes taken of a showdown. They are wiped once the game is won."""
     if 0 <= move < PASS or move == EXACT:
-        note_round(game, move != EXACT)
-        scout_round(game, move != EXACT)
+        note_showdown(game, move != EXACT)
     ended = play(game, move, push)
     if game.players_in == 1:
         for note in range(len(game.notes)):
@@ -106,3 +105,9 @@ def play_noted(game: NotedPosition, move: int, push: int) -> bool:
 def play_calls(games: Games, calls: Numbers) -> None:
     for row in range(len(games)):
         play_noted(games[row], calls[row], 0)
+
+
+@kernel
+def deal_all(games: Games) -> None:
+    for game in games:
+        carry_on(game)

@@ -1,1 +1,0 @@
-"""Teaching the champion's guard, by self-play over lookup tables."""
