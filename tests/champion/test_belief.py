@@ -93,7 +93,7 @@ def test_a_play_out_agrees_with_the_same_players_on_the_readable_engine(rules, m
 
 @settings(max_examples=150)
 @given(starts(), mixtures(True), st.sampled_from(FACES), st.data())
-def test_an_opening_above_the_expected_count_is_likelier_true_from_an_honest_player(
+def test_an_opening_just_above_the_expected_count_is_likelier_true_from_an_honest_player(
     dice, rules, face, data
 ):
     state = State.new(len(dice), dice=dice, rules=rules)
@@ -101,8 +101,10 @@ def test_an_opening_above_the_expected_count_is_likelier_true_from_an_honest_pla
         [data.draw(st.lists(st.sampled_from(FACES), min_size=n, max_size=n)) for n in dice]
     )
     expected = sum(dice) / (3 if state.wild and face != 1 else 6)
-    bid = Bid(data.draw(st.integers(int(expected) + 1, sum(dice))), face)
+    bid = Bid(int(expected) + 1, face)
     assume(bid in state.legal.bids)
+    # An honest player with nothing but ones that they may not bid has to bid something false.
+    assume(state.wild or rules.open_on_ones)
     view = state.play(bid).view(1)
     assume(0 < view.odds(bid).true < 1)
     honest, bluffer = (

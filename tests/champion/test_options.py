@@ -76,18 +76,20 @@ def test_with_lives_each_round_is_as_likely_to_cost_anyone_one(lives):
     assert found == pytest.approx(chance(lives[0], lives[1:]), abs=1e-5)
 
 
-@pytest.mark.parametrize("lives", [0, 3])
-@pytest.mark.parametrize(("cup", "calls"), [((4, 4, 4, 4), True), ((4, 2, 3, 5), False)])
-def test_it_calls_out_of_turn_when_the_play_outs_say_that_it_pays(lives, cup, calls):
-    """Against two single dice, with nothing wild, four fours in hand make the bid exact in 69%."""
-    rules = replace(CALZA, wild_ones=False, last_die="plain", lives=lives)
-    state = State.new(3, dice=(1, 1, 4), most=5, rules=rules, lives=[2] * lives)
-    state = state.deal([[2], [3], cup]).play(Bid(1, 3)).play(Bid(1, 5)).play(Bid(1, 6))
-    view = state.play(Bid(4, 4)).view(2)
+@pytest.mark.parametrize("lives", [0, 1])
+@pytest.mark.parametrize(("die", "calls"), [(3, True), (4, False)])
+def test_it_calls_out_of_turn_when_that_pays(lives, die, calls):
+    """With a die each, a right spot on wins the game, and a wrong one loses it.
+
+    The bidder of one four probably holds it, so that is exact unless the champion has another.
+    """
+    rules = replace(RULE_SETS["liars-dice"], name="house", out_of_turn=True, lives=lives)
+    view = State.new(3, dice=1, rules=rules).deal([[4], [2], [die]]).play(Bid(1, 4)).view(2)
     evaluation = Evaluation(view)
-    assert evaluation.outcome(None).win == evaluation.waiting()
-    assert ChampionAgent().interrupt(view) is calls
-    assert (evaluation.outcome(Exact(2)).win > evaluation.waiting()) is calls
+    call, wait = evaluation.outcome(Exact(2)), evaluation.outcome(None)
+    assert call.win == pytest.approx(evaluation.belief.chance_exact(Bid(1, 4)))
+    assert (wait.win, wait.challenged) == (evaluation.waiting(), None)
+    assert ChampionAgent().interrupt(view) is (call.win > wait.win) is calls
     assert not ChampionAgent().interrupt(replace(view, rules=replace(rules, out_of_turn=False)))
 
 
@@ -101,9 +103,9 @@ def test_a_call_out_of_turn_is_not_read_as_a_move_of_the_player_on_turn():
 
 def test_it_beats_random_players_at_chui_niu_and_never_forfeits():
     agents, rules = [ChampionAgent(), RandomAgent(), RandomAgent()], RULE_SETS["chui-niu"]
-    records = [play_game(agents, rules=rules, seed=seed) for seed in range(10)]
-    assert sum(record.winner == 0 for record in records) >= 9
-    assert all(s.claim for record in records for s in [*record.states()][-1].showdowns)
+    ends = [[*play_game(agents, rules=rules, seed=seed).states()][-1] for seed in range(10)]
+    assert sum(end.winner == 0 for end in ends) >= 9
+    assert all(showdown.claim for end in ends for showdown in end.showdowns)
 
 
 def test_the_champions_parts_meet_at_their_exports():

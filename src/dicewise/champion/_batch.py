@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -66,14 +67,13 @@ def _solved_turn(
     weights: Weights, daring: float | None, rules: Rules, log: bytes, *table: int
 ) -> tuple[Numbers, Floats] | None:
     """The moves that some cup makes and, at [cup, move], their chances."""
-    pushed, dice, _, spent = zip(table[:-1:2], table[1::2], strict=True)
-    exact = not spent[0], not spent[1]
-    game = Endgame(
-        dice=dice,
-        exact=exact,
-        starting_dice=table[-1],
-        rules=rules,
-    )
+    pushed, dice, lives, spent = zip(table[:-1:2], table[1::2], strict=True)
+    sizes: dict[str, Any] = {
+        "dice": dice,
+        "lives": lives if rules.lives else None,
+        "starting_dice": table[-1],
+    }
+    game = Endgame(**sizes, exact=(not spent[0], not spent[1]), rules=rules)
     if not (draw := solved_draw(game, weights, daring)):
         return None
     # With so few dice, a seat pushes only once.

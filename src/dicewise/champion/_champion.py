@@ -13,16 +13,15 @@ from dicewise.champion._kinds import Opponents
 from dicewise.champion._policy import menu_chances
 from dicewise.champion._solved import solved_draw
 from dicewise.champion._weights import load_weights
-from dicewise.champion.network import features_of, forward, move_of_choice, position_with_notes
+from dicewise.champion.network import features_of, move_of_choice, position_with_notes
 from dicewise.equilibrium import policy_at, solved_game
-from dicewise.michigan import Move, View
-from dicewise.michigan.batch import EXACT
+from dicewise.michigan import Exact, Move, View
 
 if TYPE_CHECKING:
     from dicewise.champion._evaluation import Evaluation
 
-_QUIET = 0.05
-"""In stakes, what it is worth to be off turn: the next loss is likelier to be another player's."""
+_FAR_BEHIND = 0.25
+"""A call out of turn that costs so many stakes, from the round's start, is not worth play-outs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,14 +82,13 @@ class ChampionAgent(BaseAgent):
         return self.rng.choices(list(moves), list(moves.values()))[0]
 
     def interrupt(self, view: View) -> bool:
-        """Whether the exact call, out of turn, would leave it better placed than keeping quiet."""
+        """Whether the exact call, out of turn, leaves it a better chance than keeping quiet."""
         if not (view.may_interrupt and view.exact_pays(view.seat)):
             return False
-        game, equity = position_with_notes(view), match_equity(view, self.weights, self.endgames)
-        game.turn = view.seat  # The network has only ever been asked on its turn.
-        right = float(forward(self.weights.player, features_of(game.as_batch())).belief[0, EXACT])
-        call = right * equity.after_exact(True) + (1 - right) * equity.after_exact(False)
-        return call > equity.before + _QUIET * equity.stake
+        evaluation = self._evaluation(view, "unknown")
+        call = evaluation.win_after(Exact(view.seat))
+        usual = match_equity(view, self.weights, self.endgames).before
+        return call > usual - _FAR_BEHIND * evaluation.stake and call > evaluation.waiting()
 
     def assess(self, view: View, *, opponents: Opponents = "unknown") -> Assessment:
         """Weigh any view: on turn or off, between rounds, or at the end. It draws no dice."""

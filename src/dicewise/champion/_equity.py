@@ -15,7 +15,7 @@ from dicewise.champion._weights import Weights
 from dicewise.champion.network import NotedPosition, critic, seat_features
 from dicewise.equilibrium import endgame_chance
 from dicewise.michigan import MAX_LIVES, Floats, View
-from dicewise.michigan.batch.position import has, lose_die, settle_exact
+from dicewise.michigan.batch.position import has, lose_die
 
 
 class MatchEquity:
@@ -40,11 +40,6 @@ class MatchEquity:
     def after_loss(self, seat: int) -> float:
         """If the round costs that seat one die, or one life."""
         lose_die(game := self._game.copy(), seat)
-        return self.at(game)
-
-    def after_exact(self, right: bool) -> float:
-        """If the seat itself ends the round with the exact call."""
-        settle_exact(game := replace(self._game.copy(), turn=self.start.seat), right)
         return self.at(game)
 
     def at(self, game: NotedPosition) -> float:

@@ -28,11 +28,14 @@ SOLVED_WHOLE = {rules.name: rules for rules in (PERUDO, LIARS_DICE, DUDO, JOKERS
 
 
 _TARGET, _ITERATIONS = 8e-4, 300
+_ROUND_TARGET, _ROUND_ITERATIONS = 0.004, 600
+"""For a game with lives, in which one round is solved as if it were the whole game."""
 _PLAIN = {
     "perudo": (0.34, 140),
     "liars-dice": (0.3, 130),
     "dudo": (0.41, 130),
     "jokers": (0.395, 130),
+    "chui-niu": (0.55, 200),
 }
 """The plain players' share, which keeps each game's bound under 60%, and the iterations."""
 
@@ -43,11 +46,16 @@ def build_game(
     """Solve every round of a game up to five dice each. A stopped run resumes."""
     rules, sizes = SOLVED_WHOLE[name], range(USUAL_DICE, 0, -1)
     games = [Endgame(dice=dice, rules=rules) for dice in product(sizes, sizes)]
-    iterations = iterations or (_PLAIN[name][1] if restricted else _ITERATIONS)
+    usual = _ITERATIONS
+    if rules.lives:  # Nobody loses dice, so every round is the first.
+        games, usual = games[:1], _ROUND_ITERATIONS
+    iterations = iterations or (_PLAIN[name][1] if restricted else usual)
 
     def effort(game: AnyGame) -> Effort:
         if restricted:
             return Effort(0.002, iterations, _PLAIN[name][0])
+        if rules.lives:
+            return Effort(_ROUND_TARGET, iterations)
         # Small rounds are quick, so they get more care.
         care = {2: (5e-5, 20_000), 3: (2e-4, 5000), 4: (4e-4, 2000), 5: (_TARGET, 1000)}
         # Some rounds come only after an uneven start, or at a larger table.
