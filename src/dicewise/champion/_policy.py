@@ -61,7 +61,7 @@ def _heads_up_logits(
     for kind, policy in weights.heads_up_by_kind.items():
         if (rows := np.flatnonzero(kinds == kind)).size:
             some, (least, most) = take(games, rows), policy.daring
-            own = daring
+            own: Array = daring
             if own is None:
                 own = least + opponent_caution(some)[:, None] * (most - least)
             logits[rows] = policy.logits(some) * ((1 - own) * (1 + _SHARPENING * own))
@@ -69,7 +69,7 @@ def _heads_up_logits(
     if (rows := np.flatnonzero(darings)).size:
         logits[rows] += darings[rows] * forward(weights.player, features.take(rows)).logits
     if weights.exploiter:
-        return _within_reach(logits, features.legal) + weights.exploiter.logits(games, True)
+        logits = _within_reach(logits, features.legal) + weights.exploiter.logits(games, True)
     return logits
 
 

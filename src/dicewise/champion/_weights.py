@@ -86,7 +86,7 @@ def load_weights(path: StrPath | None = None) -> Weights:
     are_networks = _fits(player, _shapes_like(player)) and _fits(critic, critic_shapes())
     if not (are_networks and all(tables.values())):
         raise InputError(f"{path} does not hold {_WHAT}.")
-    heads_up = {name: own for name, part in _STORED.items() if (own := tables.get(part))}
+    heads_up = {name: table for name, part in _STORED.items() if (table := tables.get(part))}
     return Weights(player, critic, heads_up, tables.get("exploiter"))
 
 

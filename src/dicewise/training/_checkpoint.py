@@ -51,7 +51,7 @@ def read_checkpoint(
             **json.loads(str(arrays["run"])) if "run" in arrays else migrated_run(arrays, files)
         )
         stored = run.settings | {"seed": int(run.seed)}
-        named, opened = list(stored.get("files", ())), dict(run.opened)
+        named, opened = list(run.settings.get("files", ())), dict(run.opened)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise damaged(path, _WHAT) from None
     if stored.get("against"):

@@ -35,7 +35,7 @@ _PLAIN = {
     "liars-dice": (0.3, 130),
     "dudo": (0.41, 130),
     "jokers": (0.395, 130),
-    "chui-niu": (0.55, 200),
+    "chui-niu": (0.46, 200),
 }
 """The plain players' share, which keeps each game's bound under 60%, and the iterations."""
 

@@ -118,7 +118,7 @@ class PlayOuts:
             moves = *view.history, Action(view.seat, move), Action(judge, Challenge(view.seat))
             calls = solved_likelihoods(belief.start, moves) * belief.joint(judge)[CHAMPION:]
             challenged = self._played * challenged + float(calls.sum())
-        return Outcome(win, min(lose, 1.0), dice, move and min(challenged, 1.0))
+        return Outcome(win, min(lose, 1.0), dice, None if move is None else min(challenged, 1.0))
 
     def _lose_at(self, win: float, figures: Floats) -> float:
         """A solution gives only the chance of winning the game. That of losing a die follows from
