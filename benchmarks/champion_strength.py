@@ -2,8 +2,8 @@
 
     python benchmarks/champion_strength.py [FOLDER] [--rows N ...] [--share X]
 
-FOLDER is a copy of the SoarGroup/Domains-Dice repository, for `dice-pmh`. Without it, those rows are
-left out. The last rows are house rules that training never drew.
+FOLDER is a copy of the SoarGroup/Domains-Dice repository, for `dice-pmh`. Without it, those rows
+are left out. The last rows are house rules that training never drew.
 """
 
 import argparse

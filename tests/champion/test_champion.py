@@ -162,7 +162,7 @@ def chance_of_its_moves(policy, start, moves):
     return chance
 
 
-@pytest.mark.parametrize("rules", ["perudo", "liars-dice", "dudo"])
+@pytest.mark.parametrize("rules", ["perudo", "liars-dice", "dudo", "chui-niu"])
 def test_daring_draws_one_solution_for_a_whole_round(rules):
     start = State.new(rules=rules).deal(CUPS)
     safe, between, bold, default = (ChampionAgent(daring=d).policy for d in (0, 0.15, 0.6, None))
@@ -211,7 +211,7 @@ def test_weights_of_format_1_play_by_their_network(tmp_path):
 
 def test_all_that_it_ships_is_under_45_mb_and_holds_no_pickle():
     files = list(SHIPPED.parent.parent.rglob("*.npz"))
-    assert len(files) == 11
+    assert len(files) == 13
     assert sum(file.stat().st_size for file in files) < 45e6
     for file in files:
         with np.load(file, allow_pickle=False) as archive:
