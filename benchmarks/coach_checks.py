@@ -124,9 +124,9 @@ def replays(share: float, seed: int) -> None:
                 (n, coach.judge(played[n][0].view(0), played[n][1]))
                 for n in rng.sample(own, len(own))
             )
-            slip = next((each for each in judged if each[1].played.is_slip), None)
+            slip = next((each for each in judged if each[1].played.is_marked_down), None)
         (state, move), best = played[slip[0]], slip[1].best.move
-        assert not isinstance(best, bool)
+        assert isinstance(best, Move)
         agents = [load_agent(name) for name in ("champion", *[rival] * (state.players - 1))]
         for seat, agent in enumerate(agents):
             agent.new_game(rng.getrandbits(32) + seat)  # type: ignore[attr-defined]

@@ -46,7 +46,7 @@ def test_a_hint_ranks_legal_moves_and_gives_the_exact_odds():
 def turns(draw, **options):
     """At any size of table, and mostly reached by poor play."""
     dice, rng = draw(starts()), Random(draw(st.integers(0, 10**6)))
-    rules = replace(draw(mixtures()), **options)
+    rules = replace(draw(mixtures(True)), **options)
     agents = [load_agent(rng.choice(["random", "random", "odds", "expectation"])) for _ in dice]
     states = play_game(agents, dice=dice, rules=rules, seed=rng.getrandbits(32)).states()
     state = rng.choice([state for state in states if state.turn is not None])
@@ -62,7 +62,7 @@ def test_no_move_has_a_figure_above_the_recommended_ones_beyond_the_noise(turn):
     assert (best.win, best.grade) == (max(choice.win for choice in listed), "best")
     assert hint.noise <= 0.05 * best.stake
     assert set(view.legal.calls) <= {choice.move for choice in listed}
-    assert not any(option.is_slip for option in hint.options)
+    assert not any(option.is_marked_down for option in hint.options)
     for move in moves[:6] + rng.sample(moves, min(len(moves), 6)):
         played = coach.judge(view, move, opponents=kind).played
         assert played.win <= best.win + hint.noise
@@ -88,7 +88,7 @@ def test_a_move_that_must_lose_a_die_is_never_recommended_where_another_would_sa
 )
 def test_a_move_that_ones_own_dice_doom_is_marked_down(rules, told, bad):
     judged = coach.judge(coach.read_position(rules, **told), bad)
-    assert judged.played.is_slip
+    assert judged.played.is_marked_down
     assert judged.played.lose > judged.best.lose + 0.15
 
 

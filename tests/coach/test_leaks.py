@@ -56,7 +56,7 @@ def test_a_planted_habit_is_named_first_with_examples_that_fit(agent, count, hab
     first = found.leaks[0]
     assert (first.name, first.cost > 0, found.too_few) == (habit, True, False)
     for _, move in first.positions:
-        assert move.judgement.played.is_slip
+        assert move.judgement.played.is_marked_down
         assert isinstance(move.judgement.played.move, played)
         assert isinstance(move.judgement.best.move, best)
 
@@ -93,16 +93,3 @@ def test_the_commands_follow_one_player_through_a_file(cli, tmp_path, monkeypatc
     told = cli("practice", path, "--seat", "Ann").stdout
     for words in "count runs from 1", "The best moves", "better:", "a good move in 0 of 1":
         assert words in told
-
-
-@pytest.mark.parametrize(("rules", "players"), [("michigan", 2), ("perudo", 3)])
-def test_in_a_fresh_position_one_move_is_clearly_best(rules, players):
-    position = next(coach.practice(rules, players=players, seed=1))
-    hint, legal = coach.hint(position), position.view.legal
-    lowest = [
-        min((b for b in legal.bids if b.face == face), key=Bid.rank)
-        for face in {b.face for b in legal.bids}
-    ]
-    fine = [m for m in [*legal.calls, *lowest] if not coach.judge(position, m).played.is_slip]
-    assert (len(hint.options), set(fine) <= {hint.options[0].move}) == (1, True)
-    assert position == next(coach.practice(rules, players=players, seed=1))

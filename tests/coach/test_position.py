@@ -16,21 +16,27 @@ POSITION = "--cup", 44166, "--dice", 5, 4, 3
 
 
 @settings(max_examples=30)
-@given(starts(5), mixtures(), st.integers(0, 10**6))
+@given(starts(5), mixtures(True), st.integers(0, 10**6))
 def test_every_turn_of_a_game_can_be_typed_back_in(start, rules, seed):
     agents = [RandomAgent() if seat % 2 else OddsAgent() for seat in range(len(start))]
     for state in play_game(agents, dice=start, rules=rules, seed=seed).states():
-        if state.turn is not None:
-            view = state.view(state.turn)
+        for seat in () if state.turn is None else (state.turn, *state.interrupters[:1]):
+            view = state.view(seat)
             typed = coach.as_typed(view)
             options = {name: typed[name] for name in typed.keys() - {"game", "rules", "words"}}
             read = coach.read_position(rules, **options).view
+            assert read.remaining[:2] == (
+                view.remaining[seat],
+                view.remaining[view.seat_after(seat)],
+            )
+            assert read.may_interrupt == view.may_interrupt
             assert (read.cup, sorted(read.seen), read.wild) == (
                 view.cup,
                 sorted(view.seen),
                 view.wild,
             )
-            assert replace(read.legal, challenge=()) == replace(view.legal, challenge=())
+            if view.legal:
+                assert replace(read.legal, challenge=()) == replace(view.legal, challenge=())
             assert [a.move for a in read.challengeable] == [a.move for a in view.challengeable]
 
 
@@ -74,6 +80,12 @@ def test_any_text_is_a_round_or_is_refused(moves):
         (["perudo", "--palifico"], "one with a last die"),
         (["dudo", "--exacts-spent", "2"], "Nobody has an exact to spend in Dudo"),
         (["--exacts-spent", "4"], "The players run from 1, which is you, to 3"),
+        (["--lives", "3,2,1"], "michigan has no lives"),
+        (["chui-niu", "--lives", "3,2"], "each of the 3 players, not of 2"),
+        (["chui-niu", "--lives", "3,0,1"], "leave out the rest"),
+        (["chui-niu", "--moves", "3x4"], "open with at least four fours"),
+        (["perudo", "--turn", 4], "to 3: not 4"),
+        (["perudo", "--turn", 2], "Off turn, you have nothing to decide"),
         (["--special"], "no special or palifico rounds"),
         (["--starting-dice", 4], "Nobody has more than 4 dice"),
         (["--cup", 4417], "faces from 1 to 6"),

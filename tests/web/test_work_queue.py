@@ -21,7 +21,7 @@ class SlowCoach:
         self.site, self.begun, self.go = site, [], threading.Semaphore(0)
         self.connections = ExitStack()
 
-    def answer(self, position, names, asked, *more):
+    def answer(self, position, asked, *more):
         self.begun.append(asked.cup)
         assert self.go.acquire(timeout=PATIENCE)
         return {}

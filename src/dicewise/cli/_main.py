@@ -28,7 +28,8 @@ _PANELS = {
 _KINDS = "(?i)(unknown|honest|bluffer|champion|perfect),?"
 _SEVERAL = {
     "play": {"--against": "[^-].*"},
-    "hint": {"--dice": "[0-9,;]+", "--opponents": _KINDS},
+    "hint": {"--dice": "[0-9,;]+", "--lives": "[0-9,;]+", "--opponents": _KINDS},
+    "practice": {"--dice": "[0-9,;]+"},
     "review": {"--opponents": _KINDS},
 }
 _HELP = ["-h", "--help"]

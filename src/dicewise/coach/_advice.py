@@ -11,6 +11,8 @@ from dicewise.coach._hint import Hint, Judgement
 from dicewise.coach._position import Position
 from dicewise.michigan import Move, View, parse_move
 
+_WAIT = ("wait", "no", "no call", "make no call")
+
 
 def hint(
     position: View | Position | pig.State,
@@ -34,16 +36,21 @@ def hint(
 
 def judge(
     position: View | Position | pig.State,
-    move: Move | str | bool,
+    move: Move | str | bool | None,
     names: Sequence[str] = (),
     *,
     opponents: Opponents | None = None,
 ) -> Judgement:
-    """Grade any legal move, or its text. In a Pig game, True is to roll and False to hold."""
+    """Grade any legal move, or its text.
+
+    In a Pig game, True is to roll and False to hold. Off turn, None or "wait" is to make no call.
+    """
     if isinstance(position, Position):
         return judge(position.view, move, names or position.names, opponents=opponents)
     if isinstance(position, View) and not isinstance(move, bool):
-        move = parse_move(move, position, names) if isinstance(move, str) else move
+        if isinstance(move, str):
+            waits = move.strip(" .!").lower() in _WAIT
+            move = None if waits else parse_move(move, position, names)
         return _michigan.analysis_of(position, names, opponents).judge(move)
     if isinstance(position, pig.State) and isinstance(move, bool):
         return _pig.judge(position, move)

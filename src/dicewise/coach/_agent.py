@@ -2,7 +2,7 @@
 
 from dicewise.agents import BaseAgent
 from dicewise.champion import Evaluation
-from dicewise.michigan import Move, View
+from dicewise.michigan import Exact, Move, View
 
 
 class CoachAgent(BaseAgent):
@@ -12,3 +12,7 @@ class CoachAgent(BaseAgent):
 
     def act(self, view: View) -> Move:
         return Evaluation(view).ranked[0]
+
+    def interrupt(self, view: View) -> bool:
+        figures = Evaluation(view)
+        return figures.outcome(Exact(view.seat)).win > figures.outcome(None).win

@@ -19,11 +19,12 @@ def percent(chance: float, exact: bool) -> str:
 class Choice:
     """A move, the chance of winning the game after it, and how much less that is than the best.
 
-    In a Pig game the move is True to roll and False to hold. Unless `exact`, `win` and `loss` are
-    estimates. A move that is within the noise of the best has no `loss`.
+    In a Pig game the move is True to roll and False to hold. Off turn, None is to make no call.
+    Unless `exact`, `win` and `loss` are estimates. A move that is within the noise of the best has
+    no `loss`.
     """
 
-    move: Move | bool
+    move: Move | bool | None
     text: str
     win: float
     loss: float
@@ -34,9 +35,11 @@ class Choice:
     """The chance of winning that hangs on this round or, in a Pig game, on this turn."""
     reason: str
     lose: float | None = None
-    """In liar's dice, an estimate of the chance of losing a die this round, or more than one."""
+    """In liar's dice, an estimate of the chance of losing at least one `unit` this round."""
     challenged: float | None = None
     """Of a bid or a pass, an estimate of the chance that the next player challenges it."""
+    unit: str | None = None
+    """In liar's dice, what the round is played for: a "die" or a "life"."""
 
     @property
     def cost(self) -> float:
@@ -49,7 +52,7 @@ class Choice:
         return next((grade for grade, least in GRADES if self.cost >= least), fine)
 
     @property
-    def is_slip(self) -> bool:
+    def is_marked_down(self) -> bool:
         """Whether it is marked down."""
         return self.grade not in ("best", "good")
 
@@ -63,12 +66,14 @@ class Choice:
     @property
     def figures(self) -> str:
         """Its chances, each with its name."""
-        risk = "" if self.lose is None else f"lose a die {percent(self.lose, False)}, "
+        risk = "" if self.lose is None else f"lose a {self.unit} {percent(self.lose, False)}, "
         return f"{risk}win the game {self.chance}"
 
     def to_json(self) -> dict[str, Any]:
         if isinstance(self.move, bool):
             move = {"roll" if self.move else "hold": True}
+        elif self.move is None:
+            move = {"wait": True}
         else:
             move = move_to_json(self.move)
         return asdict(self) | {"move": move, "grade": self.grade}
@@ -107,7 +112,10 @@ class CupReading:
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """The chance of winning, the best few moves (none off turn), and what the table suggests."""
+    """The chance of winning, the best few moves, and what the table suggests.
+
+    Off turn there are no moves, unless the player may call out of turn: then, that and waiting.
+    """
 
     win: float
     options: tuple[Choice, ...]
@@ -143,7 +151,7 @@ class Hint:
         best, listed = self.options[0], (*self.options, *self.others)
         columns = {"": [f"  {choice.text}" for choice in listed]}
         if best.lose is not None:
-            columns["lose a die"] = [percent(choice.lose or 0, False) for choice in listed]
+            columns[f"lose a {best.unit}"] = [percent(each.lose or 0, False) for each in listed]
         columns["win the game"] = [choice.chance for choice in listed]
         if best.lose is not None and best.probability is not None:
             columns["solution"] = [f"{choice.probability:.0%}" for choice in listed]
@@ -187,6 +195,6 @@ class Judgement:
     def __str__(self) -> str:
         played = self.played
         lines = [f"{played.text} ({played.figures}): {self.grade}. {played.reason}"]
-        if played.is_slip:
+        if played.is_marked_down:
             lines.append(self.better)
         return "\n".join(lines)

@@ -5,117 +5,22 @@ missing that kind when it is best, or the reverse. A sign test says when that is
 a *leak* if the moves that it explains gave up enough. Each move counts towards one leak at most.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import comb
 from typing import Any
 
 from dicewise._support.text import plural
+from dicewise.coach._habits import HABITS
 from dicewise.coach._review import GradedMove
-from dicewise.michigan import Bid, Challenge, Exact, Pass, View
 
 FEWEST_GAMES, FEWEST_CHOICES = 5, 40
 """With fewer, finding no leak says little."""
 _ACCIDENT = 0.02
 """The most that the sign test may leave to chance. Six errors, all one way, are enough."""
-_FEWEST_SLIPS, _LEAST_COST = 3, 0.01
+_FEWEST_ERRORS, _LEAST_COST = 3, 0.01
 """A leak has so many moves marked down, and gives up this share of the stake on the mean choice."""
 _MOST_LEAKS, _MOST_POSITIONS = 3, 5
-
-_Test = Callable[[Any, Any], bool]
-
-
-def _is(*kinds: type) -> _Test:
-    return lambda view, move: isinstance(move, kinds)
-
-
-@dataclass(frozen=True, slots=True)
-class _Habit:
-    """Making a move that passes one test, when the best move passes another."""
-
-    name: str
-    played: _Test
-    best: _Test
-    told: str
-    """What the player did, with a place for the number of times."""
-    advice: str
-
-    def fits(self, move: GradedMove, *, reverse: bool = False) -> bool:
-        played, best = move.judgement.played.move, move.judgement.best.move
-        played, best = (best, played) if reverse else (played, best)
-        return self.played(move.position, played) and self.best(move.position, best)
-
-
-def _bid_that(test: _Test, passes: bool) -> _Test:
-    return lambda view, move: isinstance(move, Bid) and test(view, move) == passes
-
-
-_BLUFF, _SOUND_BID = (_bid_that(View.is_bluff, passes) for passes in (True, False))
-_PUSH, _NO_PUSH = (_bid_that(lambda _, bid: bool(bid.push), passes) for passes in (True, False))
-
-# Where two habits fit a move, the earlier takes it.
-_HABITS = (
-    _Habit(
-        "wasting the exact", _is(Exact), _is(Bid, Challenge, Pass),
-        "called exact {} when another move was better",
-        "Call it only when the count is likely to be just right, and no raise is safe.",
-    ),
-    _Habit(
-        "missing exact calls", _is(Bid, Challenge, Pass), _is(Exact),
-        "passed over an exact call {}",
-        "When a bid looks true and one more looks false, call it exact.",
-    ),
-    _Habit(
-        "passing too often", _is(Pass), _is(Bid, Challenge),
-        "passed {} when a bid or a challenge was better",
-        "Keep the pass for when your dice are all alike, or nothing else is safe.",
-    ),
-    _Habit(
-        "passing too seldom", _is(Bid, Challenge), _is(Pass),
-        "missed a good pass {}",
-        "When your dice are all alike, or every raise is risky, think of passing.",
-    ),
-    _Habit(
-        "challenging too soon", _is(Challenge), _is(Bid),
-        "challenged {} when a raise was better",
-        "Before you challenge, look for a raise that the next player will let go.",
-    ),
-    _Habit(
-        "challenging too late", _is(Bid), _is(Challenge),
-        "raised {} when a challenge was better",
-        "When the bid is likelier false than your raise is true, challenge it.",
-    ),
-    _Habit(
-        "bluffing too much", _BLUFF, _SOUND_BID,
-        "bluffed {} when a sound bid was better",
-        "Bid on a face that you hold, at a count that is likelier true than not.",
-    ),
-    _Habit(
-        "bluffing too seldom", _SOUND_BID, _BLUFF,
-        "missed a good bluff {}",
-        "When the next player seldom challenges, bid higher and leave the risk to them.",
-    ),
-    _Habit(
-        "pushing too much", _PUSH, _NO_PUSH,
-        "pushed {} when a bid alone was better",
-        "A push shows your dice. Keep it for a bid that needs the re-roll.",
-    ),
-    _Habit(
-        "pushing too seldom", _NO_PUSH, _PUSH,
-        "missed a good push {}",
-        "When few of your dice match your bid, push those and re-roll the rest.",
-    ),
-    _Habit(
-        "holding too soon", lambda _, move: move is False, lambda _, move: move is True,
-        "held {} when going on was better",
-        "Go on for longer, above all when you are behind or they are near the goal.",
-    ),
-    _Habit(
-        "holding too late", lambda _, move: move is True, lambda _, move: move is False,
-        "went on {} when holding was better",
-        "Bank your turn sooner, above all when you are ahead.",
-    ),
-)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,9 +43,15 @@ class Leak:
     positions: tuple[tuple[int | str, GradedMove], ...]
     """Its worst moves, each with its game."""
 
+    @property
+    def drill(self) -> str:
+        """The name of its drill, for `practice`."""
+        return self.name.replace(" ", "-")
+
     def to_json(self) -> dict[str, Any]:
         positions = [{"game": game} | move.to_json() for game, move in self.positions]
-        return {"name": self.name, "cost": self.cost, "text": self.text, "positions": positions}
+        own = {name: getattr(self, name) for name in ("name", "cost", "text", "drill")}
+        return own | {"positions": positions}
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,7 +119,7 @@ def leaks(games: Iterable[tuple[int | str, Sequence[GradedMove]]]) -> Leaks:
     for game, graded in games:
         if chosen := [move for move in graded if not move.judgement.forced]:
             played = [move.judgement.played for move in chosen]
-            accuracy = 1 - sum(choice.is_slip for choice in played) / len(played)
+            accuracy = 1 - sum(choice.is_marked_down for choice in played) / len(played)
             scores.append(GameScore(game, len(played), accuracy, sum(c.loss for c in played)))
             moves += [(game, move) for move in chosen]
     found = sorted(_leaks_in(moves, len(scores)), key=lambda leak: -leak.cost)
@@ -216,15 +127,15 @@ def leaks(games: Iterable[tuple[int | str, Sequence[GradedMove]]]) -> Leaks:
 
 
 def _leaks_in(moves: list[tuple[int | str, GradedMove]], games: int) -> Iterable[Leak]:
-    slips = [each for each in moves if each[1].judgement.played.is_slip]
-    unexplained = slips
-    for habit in _HABITS:
-        one_way = sum(habit.fits(move) for _, move in slips)
-        other_way = sum(habit.fits(move, reverse=True) for _, move in slips)
+    mistakes = [each for each in moves if each[1].judgement.played.is_marked_down]
+    unexplained = mistakes
+    for habit in HABITS:
+        one_way = sum(habit.fits(move) for _, move in mistakes)
+        other_way = sum(habit.fits(move, reverse=True) for _, move in mistakes)
         own = [each for each in unexplained if habit.fits(each[1])]
         choices = [move.judgement.played for _, move in own]
         is_costly = sum(min(choice.cost, 1) for choice in choices) >= _LEAST_COST * len(moves)
-        if is_costly and len(own) >= _FEWEST_SLIPS and _sign_test(one_way, other_way) <= _ACCIDENT:
+        if is_costly and len(own) >= _FEWEST_ERRORS and _sign_test(one_way, other_way) <= _ACCIDENT:
             unexplained = [each for each in unexplained if not habit.fits(each[1])]
             cost = sum(choice.loss for choice in choices) / games
             text = (

@@ -5,13 +5,14 @@ Everything here takes a view, so the coach knows no more than the player did.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from dicewise._support.errors import IllegalMoveError
 from dicewise._support.text import listing, printable
 from dicewise.champion import Evaluation, Opponents, kinds_by_seat
 from dicewise.coach._hint import BidReading, Choice, Hint, Judgement
-from dicewise.coach._reasons import read_cup, reason_for
-from dicewise.michigan import Bid, Commentary, Move, View
+from dicewise.coach._reasons import option_text, read_cup, reason_for
+from dicewise.michigan import Bid, Commentary, Exact, Move, View
 
 _OPTIONS, _RAISES = 4, 2
 _CHAMPIONS_NAME = re.compile(r"champion( #?[0-9]+)?", re.IGNORECASE)
@@ -31,35 +32,48 @@ class Analysis:
         self.evaluation = Evaluation(view, opponents=dict(enumerate(kinds)))
         self.view, self.narrator = view, narrator_for(view, names)
 
+    @cached_property
+    def ranked(self) -> list[Move | None]:
+        """The seat's choices, best first. Off turn, None is to make no call."""
+        view, evaluation = self.view, self.evaluation
+        if view.legal:
+            return [*evaluation.ranked]
+        choices = [None, Exact(view.seat)] if view.may_interrupt else []
+        return sorted(choices, key=lambda move: -evaluation.outcome(move).win)
+
     @property
     def chance(self) -> float:
-        """The seat's chance of winning: on turn, with the best move."""
+        """The seat's chance of winning: with its best move, if it has a choice."""
         evaluation = self.evaluation
-        return (
-            evaluation.win_after(evaluation.ranked[0]) if self.view.legal else evaluation.waiting()
-        )
+        return evaluation.outcome(self.ranked[0]).win if self.ranked else evaluation.waiting()
 
-    def choice(self, move: Move) -> Choice:
-        evaluation, narrator = self.evaluation, self.narrator
-        outcome, (best, *rivals) = evaluation.outcome(move), evaluation.ranked
-        gap = evaluation.win_after(best) - outcome.win
-        rival = best if move != best else rivals[0] if rivals else None
+    def choice(self, move: Move | None) -> Choice:
+        evaluation, narrator, (best, *rivals) = self.evaluation, self.narrator, self.ranked
+        outcome, solution = evaluation.outcome(move), self.view.legal and evaluation.solution
+        gap = self.chance - outcome.win
         return Choice(
             move=move,
-            text=narrator.choice(move, self.view.history),
+            text=option_text(move, self.view, narrator),
             win=outcome.win,
             loss=gap if gap > evaluation.noise else 0.0,
-            probability=evaluation.solution[move] if evaluation.solution else None,
+            probability=solution[move] if solution and move else None,
             exact=evaluation.is_exact,
             stake=evaluation.stake,
-            reason=reason_for(move, rival, evaluation, narrator),
+            reason=reason_for(move, rivals if move == best else [best], evaluation, narrator),
             lose=outcome.lose,
             challenged=outcome.challenged,
+            unit=self.view.rules.stake[0],
         )
 
-    def judge(self, move: Move) -> Judgement:
-        self.view.check(move)
-        best, *rivals = self.evaluation.ranked
+    def judge(self, move: Move | None) -> Judgement:
+        view = self.view
+        if move in (Exact(), Exact(view.seat)):
+            move = Exact() if view.legal else Exact(view.seat)
+        if move is not None:
+            view.check(move)
+        elif not view.may_interrupt:
+            raise IllegalMoveError("Only a player who could call out of turn may choose to wait.")
+        best, *rivals = self.ranked
         return Judgement(self.choice(move), self.choice(best), forced=not rivals)
 
     def hint(self) -> Hint:
@@ -72,7 +86,7 @@ class Analysis:
             said = narrator.bid(standing)
             bid = BidReading(standing, float(odds.true), float(odds.exact), read, said)
         reads = tuple(read_cup(view, belief, seat, narrator) for seat in belief.opponents)
-        if not view.legal:
+        if not self.ranked:
             return Hint(self.chance, (), (), bid, reads, self._assumed())
         options, others = self._listed()
         return Hint(
@@ -81,8 +95,8 @@ class Analysis:
 
     def _listed(self) -> tuple[tuple[Choice, ...], tuple[Choice, ...]]:
         """The best moves, and the calls and the raises to set beside them."""
-        ranked = [*map(self.choice, self.evaluation.ranked)]
-        options = [choice for choice in ranked if not choice.is_slip][:_OPTIONS]
+        ranked = [*map(self.choice, self.ranked)]
+        options = [choice for choice in ranked if not choice.is_marked_down][:_OPTIONS]
         raises = [choice for choice in ranked if isinstance(choice.move, Bid)]
         shown = raises[:_RAISES]
         others = [c for c in ranked if c not in options and (c in shown or c not in raises)]

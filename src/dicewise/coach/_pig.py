@@ -29,33 +29,31 @@ def situation(state: pig.State) -> str:
 def hint(state: pig.State) -> Hint:
     if state.winner is not None:
         return Hint(1.0, ())
-    choices = _choices(state)
-    options = tuple(choice for choice in choices if not choice.is_slip)
-    return Hint(choices[0].win, options, tuple(choices[len(options) :]))
+    ranked = choices(state)
+    options = tuple(choice for choice in ranked if not choice.is_marked_down)
+    return Hint(ranked[0].win, options, tuple(ranked[len(options) :]))
 
 
 def judge(state: pig.State, rolls: bool) -> Judgement:
-    choices = _choices(state) if state.winner is None else []
-    played = next((choice for choice in choices if choice.move == rolls), None)
+    ranked = choices(state) if state.winner is None else []
+    played = next((choice for choice in ranked if choice.move == rolls), None)
     if played is None:
         raise IllegalMoveError(f"The rules allow no {state.rules.verb if rolls else 'hold'} here.")
-    return Judgement(played, choices[0], forced=len(choices) == 1)
+    return Judgement(played, ranked[0], forced=len(ranked) == 1)
 
 
-def _choices(state: pig.State) -> list[Choice]:
+def choices(state: pig.State) -> list[Choice]:
     """Best first. The stake is what a bust would cost."""
     solution, (score, opponent, _) = _solution(state.rules), state.position
     advice = solution.advise(*state.position)
-    best, choices = advice.action == "roll", []
+    best, ranked = advice.action == "roll", []
     stake = max(advice.win - (1 - solution.value(opponent, score)), _LEAST_STAKE)
     for rolls in best, not best:
         if (win := advice.roll if rolls else advice.hold) is not None:
             text, loss = state.rules.verb if rolls else "hold", max(0.0, advice.win - win)
             reason = _reason(state, rolls)
-            choices.append(
-                Choice(rolls, text, win, loss, float(rolls == best), True, stake, reason)
-            )
-    return choices
+            ranked.append(Choice(rolls, text, win, loss, float(rolls == best), True, stake, reason))
+    return ranked
 
 
 def _reason(state: pig.State, rolls: bool) -> str:

@@ -1,5 +1,7 @@
 """Why a move of liar's dice is good or bad, and what a cup seems to hold, in sentences."""
 
+from collections.abc import Sequence
+
 from dicewise._support.text import plural
 from dicewise.agents import CupBelief
 from dicewise.champion import Evaluation
@@ -25,17 +27,29 @@ _TELLING = 0.2
 _NO_CHANGE, _SURE = 0.005, 1e-9
 
 
-def reason_for(move: Move, rival: Move | None, figures: Evaluation, narrator: Commentary) -> str:
-    """What comes of a move, and how that compares with a rival."""
+def option_text(move: Move | None, view: View, narrator: Commentary) -> str:
+    """A choice, as it follows "you". None is to make no call, off turn."""
+    return "make no call" if move is None else narrator.choice(move, view.history)
+
+
+def reason_for(
+    move: Move | None, rivals: Sequence[Move | None], figures: Evaluation, narrator: Commentary
+) -> str:
+    """What comes of a move, and how that compares with the first of its rivals."""
     own = _prospects(move, figures, narrator)
-    return own if rival is None else f"{own} {_beside(move, rival, figures, narrator)}"
+    return f"{own} {_beside(move, rivals[0], figures, narrator)}" if rivals else own
 
 
-def _prospects(move: Move, figures: Evaluation, narrator: Commentary) -> str:
+def _prospects(move: Move | None, figures: Evaluation, narrator: Commentary) -> str:
     view, belief, outcome = figures.view, figures.belief, figures.outcome(move)
+    if move is None:
+        assert view.turn is not None
+        return f"The round goes on with {narrator.name(view.turn)}, and {_risk(outcome, view)}."
     if isinstance(move, Bid | Pass):
         assert outcome.challenged is not None
         claim, is_bluff = _claim(move, view, belief, narrator)
+        if view.rules.wild_ones == "until-bid" and view.wild and getattr(move, "face", 0) == 1:
+            claim += f" After it, {view.rules.words.ones} are not wild."
         judge, verb = view.seat_after(view.seat), view.rules.words.to_challenge
         challenges = f"{narrator.does(judge, verb)} it {_often(outcome.challenged)}"
         challenges = f"But {challenges}" if is_bluff and outcome.challenged < 0.5 else challenges
@@ -72,36 +86,40 @@ def _claim(
     return f"{said} is true {_often(true)}.", False
 
 
-def _risk(outcome: Outcome, view: View, die: str = "a die") -> str:
-    each = -outcome.dice / max(outcome.lose, 0.005)
+def _risk(outcome: Outcome, view: View, *, again: bool = False) -> str:
+    """What is lost, and how often. When it is told `again`, a die or a life is just "one"."""
+    each, (one, several) = -outcome.dice / max(outcome.lose, 0.005), view.rules.stake
     if view.rules.penalty == "one" or each < 1.05:
-        return f"you lose {die} {_often(outcome.lose)}"
-    return f"you lose dice {_often(outcome.lose)}, ~{each:.1f} at a time"
+        return f"you lose {'one' if again else f'a {one}'} {_often(outcome.lose)}"
+    return f"you lose {several} {_often(outcome.lose)}, ~{each:.1f} at a time"
 
 
-def _prize(move: Move, view: View) -> str:
+def _prize(move: Move | None, view: View) -> str:
     """What a right exact call brings."""
     if not isinstance(move, Exact):
         return ""
     if view.rules.exact == "spot-on":
         return ", and otherwise everyone else loses one"
-    if view.dice[view.seat] < view.starting_dice:
+    if view.exact_pays(view.seat):
         return ", and otherwise win one back"
     return ", and have none to win back"
 
 
-def _beside(move: Move, rival: Move, figures: Evaluation, narrator: Commentary) -> str:
+def _beside(
+    move: Move | None, rival: Move | None, figures: Evaluation, narrator: Commentary
+) -> str:
     view, own, other = figures.view, figures.outcome(move), figures.outcome(rival)
-    text = f"If you {narrator.choice(rival, view.history)}"
+    text = f"If you {option_text(rival, view, narrator)}"
     if isinstance(rival, Bid) and other.challenged is not None:
         true, challenged = figures.belief.chance(rival), other.challenged
         text += f" (true {percent(true, False)}, called {percent(challenged, False)})"
-    text += f", {_risk(other, view, 'one')}{_prize(rival, view)}."
+    text += f", {_risk(other, view, again=True)}{_prize(rival, view)}."
     if abs(gap := own.win - other.win) <= figures.noise:
         return f"{text} The two are too close to call."
     # A die of one's own is worth about the stake.
     if (own.dice - other.dice) * figures.stake / gap < 0.5:
-        return f"{text} What decides it is who else may lose a die, and who opens next."
+        unit = view.rules.stake[0]
+        return f"{text} What decides it is who else may lose a {unit}, and who opens next."
     return text
 
 
@@ -189,6 +207,12 @@ def situation(view: View, narrator: Commentary) -> str:
     parts = [f"Cup {faces_phrase(view.cup)}", f"{view.dice_in_play} dice in play"]
     if shown := sum(view.pushed, ()):
         parts.append(f"pushed {faces_phrase(tuple(sorted(shown)))}")
+    if view.lives:
+        parts.append(f"{plural(view.lives[view.seat], *view.rules.stake)} left")
+    if view.rules.wild(view.special) and not view.wild:
+        parts.append(f"{view.rules.words.ones} no longer wild")
+    if not view.legal:
+        parts.append("off turn")
     if view.special:
         parts.append(f"a {view.rules.last_die} round")
     bids = (n for n, action in enumerate(view.history) if isinstance(action.move, Bid))

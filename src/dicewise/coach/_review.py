@@ -145,22 +145,24 @@ def graded_moves(
     return tuple(
         _graded(_michigan.analysis_of(before.view(seat), record.players, opponents), round, n, move)
         for round, n, before, move, _ in _steps(record)
-        if move and before.turn == seat and not isinstance(move, michigan.Forfeit)
+        if move and _maker(before, move) == seat and not isinstance(move, michigan.Forfeit)
     )
 
 
 def turn_at(
     record: michigan.Record | pig.Record, round: int, move: int
 ) -> michigan.View | pig.State:
-    """What the player on turn knew, just before a move. A Pig game is one round."""
+    """What a move's maker knew, just before it. A Pig game is one round."""
     if isinstance(record, pig.Record):
         if round != 1 or not 1 <= move <= len(record.moves):
             raise InputError(f"The moves of this game run from 1 to {len(record.moves)}.")
         return list(record.states())[move - 1]
     state = record.until(round, move).replay()
-    if state.turn is None:
+    made = record.rounds[round - 1].steps[move - 1 : move]
+    seat = _maker(state, made[0].move) if made else state.turn
+    if seat is None:
         raise InputError(f"Round {round} ended before move {move}.")
-    return state.view(state.turn)
+    return state.view(seat)
 
 
 def headline(moves: Iterable[GradedMove]) -> str:
@@ -180,6 +182,12 @@ def headline(moves: Iterable[GradedMove]) -> str:
     return (
         f"In {plural(len(played), 'choice')} you made {listing(counts, 'and')}, and gave up {cost}."
     )
+
+
+def _maker(before: michigan.State, move: michigan.Move) -> int | None:
+    if isinstance(move, michigan.Exact) and move.seat is not None:
+        return move.seat
+    return before.turn
 
 
 def _check_seat(record: michigan.Record | pig.Record, seat: int) -> None:
@@ -213,7 +221,7 @@ def _review_michigan(
         curve.append(Point(round, number, win))
         if move is None:
             luck += analysis(after).evaluation.luck()
-        elif before.turn == seat and not isinstance(move, michigan.Forfeit):
+        elif _maker(before, move) == seat and not isinstance(move, michigan.Forfeit):
             moves.append(_graded(analysis(before), round, number, move))
             if after.turn is None or after.pushed != before.pushed:
                 luck += win - moves[-1].judgement.played.win

@@ -11,11 +11,11 @@ from dicewise import coach, games, michigan, pig
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, quoted
 from dicewise.web._access import Finished, Seated, TheLobby
+from dicewise.web._coach_requests import OPPONENTS_HELP, Retry
 from dicewise.web._guide import Lesson, script, scripted_moves
 from dicewise.web._limits import MAX_GOAL, RefusedError
 from dicewise.web._lobby import Lobby
 from dicewise.web._pig import policy_map, turn_advice
-from dicewise.web._requests import OPPONENTS_HELP, Attempt
 from dicewise.web._store import Json
 from dicewise.web._table import LiveTable
 
@@ -127,13 +127,13 @@ async def see_a_past_position(round: int, move: int, caller: Finished) -> Json:
 
 @router.post("/games/{id}/review/{round}/{move}")
 async def try_a_move_again(
-    round: int, move: int, asked: Attempt, caller: Finished, lobby: TheLobby
+    round: int, move: int, asked: Retry, caller: Finished, lobby: TheLobby
 ) -> Json:
     """The grade that another move would have had. The game itself does not change."""
-    play, names = caller.table.progress.play.before(round, move), caller.table.names
-    if play.turn != caller.seat:
+    names, attempt = caller.table.names, asked.move.read()
+    position = coach.turn_at(caller.table.progress.play.record(names), round, move)
+    if (position.seat if isinstance(position, michigan.View) else position.turn) != caller.seat:
         raise RefusedError(409, "That move was another player's.")
-    position, attempt = play.position(caller.seat), play.read(asked.move.to_json())
     kinds = kinds_at(caller.table)
     judged = await consult_coach(
         lobby, lambda: coach.judge(position, attempt, names, opponents=kinds)

@@ -13,10 +13,6 @@ from dicewise.web._limits import MAX_GOAL, MAX_LINK, MAX_NAME, MAX_PACE
 from dicewise.web._seats import TOKEN
 
 _JOINERS = "\u200c\u200d"  # Unprintable alone, but Persian names and emoji need them.
-OPPONENTS_HELP = (
-    "In liar's dice: unknown, honest, bluffer, champion or perfect. One for all, or one for each "
-    "in order of play, with commas between."
-)
 
 
 def _tidy_name(name: str) -> str | None:
@@ -113,27 +109,6 @@ class Move(_Request):
 
 class Attempt(_Request):
     move: Move = Field(examples=[{"bid": [3, 6]}])
-
-
-class Question(_Request):
-    move: Move | None = Field(None, description="A move to judge.")
-    opponents: str | None = Field(None, max_length=100, description=OPPONENTS_HELP)
-
-
-class Position(Question):
-    """You are on turn. No other cup is needed."""
-
-    game: str = Field("michigan", min_length=1, max_length=60)
-    rules: HouseRules | None = Field(None, description="The options that differ from `game`'s.")
-    words: str | None = Field(None, max_length=60, description="The game whose words these use.")
-    cup: str = Field(max_length=60, examples=["44166"])
-    dice: list[int] = Field(description="In order of play, yours first.", examples=[[5, 4, 3]])
-    moves: str = Field(
-        "", description="This round's, up to the player before you.", examples=["2x3, 3x4"]
-    )
-    exacts_spent: list[int] | None = Field(None, description="Players, from 1, which is you.")
-    special: bool | None = Field(None, description="Whether it is a special or palifico round.")
-    starting_dice: int | None = None
 
 
 class Turn(_Request):

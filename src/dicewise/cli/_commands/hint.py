@@ -8,8 +8,8 @@ import typer
 from dicewise import games, michigan
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
-from dicewise.cli._options import Json, Move, Opponents, dice_in
-from dicewise.cli._terminal.advice import show_advice
+from dicewise.cli._options import Json, Move, Opponents
+from dicewise.cli._terminal.advice import counts_in, show_advice
 
 
 def command(
@@ -32,6 +32,18 @@ def command(
             help='This round\'s so far, up to the player before you: "2x3, 3x4 push 4, pass".',
         ),
     ] = None,
+    lives: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N N ...", help="In a game with lives: each player's, yours first."),
+    ] = None,
+    turn: Annotated[
+        int,
+        typer.Option(
+            metavar="PLAYER",
+            help="Who is on turn, if not you, who are 1: then it says whether to call out of turn.",
+            show_default=False,
+        ),
+    ] = 1,
     move: Move = None,
     opponents: Opponents = None,
     exacts_spent: Annotated[
@@ -47,16 +59,17 @@ def command(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Advise on any position of liar's dice, on your turn. No other cup is needed."""
+    """Advise on any position of liar's dice. No other cup is needed."""
     from dicewise.coach import read_position
 
     if not isinstance(rules := games.load_game(game), michigan.Rules):
         raise InputError(f"This is for liar's dice. For {rules.name}, use dicewise advise.")
-    counts = dice_in(",".join(dice))
     position = read_position(
         rules,
         cup=cup,
-        dice=counts if isinstance(counts, tuple) else (),
+        dice=counts_in("--dice", dice) or (),
+        lives=counts_in("--lives", lives),
+        turn=turn,
         moves=",".join(moves or ()),
         exacts_spent=None if exacts_spent is None else _players(exacts_spent),
         special=special or None,

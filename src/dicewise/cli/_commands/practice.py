@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from dicewise._support.errors import InputError
-from dicewise.cli._options import Seat, Seed
+from dicewise.cli._options import Goal, Seat, Seed
 from dicewise.cli._records import graded_games
-from dicewise.michigan import RULE_SETS
 
 _GAMES = 20
 
@@ -18,37 +17,65 @@ def command(
         Path | None,
         typer.Argument(metavar="FILE", help="A record, to retry the mistakes of its last games."),
     ] = None,
+    only: Annotated[
+        str,
+        typer.Option(
+            metavar="KIND",
+            help="openings, challenge-or-raise, palifico, last-die, or a leak that review --all "
+            "names, such as challenging-too-soon.",
+            show_default=False,
+        ),
+    ] = "any",
     seat: Seat = None,
     rules: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=f"For fresh ones: {', '.join(RULE_SETS)} or a file."),
+        typer.Option(metavar="GAME", help="For fresh ones: any game's name, or a rules file."),
     ] = None,
     players: Annotated[
         int | None, typer.Option(min=2, max=10, metavar="N", help="For fresh ones, if not two.")
     ] = None,
+    dice: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N N ...", help="For fresh ones: each player's dice, yours first."),
+    ] = None,
+    goal: Goal = None,
     seed: Seed = None,
 ) -> None:
-    """Practise on your own mistakes, or on fresh positions where one move is clearly best."""
-    from dicewise import coach
-    from dicewise.cli._terminal.advice import practise
+    """Practise on your own mistakes, or on fresh positions of one kind, and keep a score."""
+    from dicewise import coach, games
+    from dicewise.cli._terminal.advice import counts_in, practise
     from dicewise.cli._terminal.screen import Screen
-    from dicewise.michigan import load_rules
 
-    if (file and (rules or players or seed is not None)) or (seat and not file):
-        raise InputError("--seat goes with a record; --rules, --players and --seed go without.")
+    drill, for_fresh = coach.drill_named(only), (rules, players, dice, goal, seed)
+    if (file and any(given is not None for given in for_fresh)) or (seat and not file):
+        raise InputError(
+            "--seat goes with a record; --rules, --players, --dice, --goal and --seed go without."
+        )
     if file is None:
-        fresh = coach.practice(load_rules(rules or "michigan"), players=players or 2, seed=seed)
-        practise(Screen(), ((f"Position {n}", p, p.names) for n, p in enumerate(fresh, 1)))
+        game, counts = games.load_game(rules or drill.usual_game, goal), counts_in("--dice", dice)
+        fresh = coach.practice(game, only=only, players=players, dice=counts, seed=seed)
+        turns = (
+            (
+                f"{game.title}, position {n}",
+                turn,
+                turn.names if isinstance(turn, coach.Position) else (),
+            )
+            for n, turn in enumerate(fresh, 1)
+        )
+        practise(Screen(), turns)
         return
-    slips = [
+    mistakes = [
         (number, record, move)
         for number, record, moves in graded_games(file, seat, _GAMES)
         for move in moves
-        if move.judgement.played.is_slip
+        if move.judgement.played.is_marked_down and drill.covers(move)
     ]
-    if not slips:
-        print("No move in those games is marked down. For fresh positions, leave out the file.")
+    if not mistakes:
+        which = "No move" if drill.name == "any" else "No move of that kind"
+        print(f"{which} in those games is marked down. For fresh positions, leave out the file.")
         return
-    slips.sort(key=lambda slip: -slip[2].judgement.loss)
-    turns = ((f"Game {n}, move {m.place}", m.position, record.players) for n, record, m in slips)
-    practise(Screen(), turns)
+    mistakes.sort(key=lambda mistake: -mistake[2].judgement.loss)
+    practise(
+        Screen(),
+        ((f"Game {n}, move {m.place}", m.position, record.players) for n, record, m in mistakes),
+    )

@@ -11,6 +11,7 @@ from dicewise._support.text import quoted
 from dicewise.cli._options import Json, Move, Opponents, Seat
 from dicewise.cli._output import print_json, print_result, progress, say
 from dicewise.cli._records import games_of, graded_games
+from dicewise.games import GAMES
 
 _GAMES = 200
 
@@ -51,6 +52,10 @@ def command(
         print_result(found := coach.leaks([(n, moves) for n, _, moves in graded]), as_json)
         if found.leaks and not as_json:
             say("To try these again, run `dicewise practice` with the same file and seat.")
+            for leak in found.leaks:
+                name = leak.positions[0][1].position.rules.name
+                rules = name if name in GAMES else "RULES_FILE"
+                say(f"For fresh positions: dicewise practice --rules {rules} --only {leak.drill}")
         return
     ((number, record, own),) = games_of(file, seat, wanted=game)
     if at is not None:

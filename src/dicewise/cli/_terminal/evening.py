@@ -61,9 +61,13 @@ class Evening:
         from dicewise.cli._terminal.advice import practise
         from dicewise.coach import graded_moves
 
-        slips = [move for move in graded_moves(record, self._you) if move.judgement.played.is_slip]
-        if slips:
-            practise(self._screen, ((f"Move {m.place}", m.position, record.players) for m in slips))
+        mistakes = [
+            move for move in graded_moves(record, self._you) if move.judgement.played.is_marked_down
+        ]
+        if mistakes:
+            practise(
+                self._screen, ((f"Move {m.place}", m.position, record.players) for m in mistakes)
+            )
         else:
             self._screen.line("No move in that game is marked down.")
         self._screen.line(_OFFER, style="dim")

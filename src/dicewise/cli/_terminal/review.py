@@ -51,5 +51,5 @@ def _move(screen: Screen, move: GradedMove) -> None:
     screen.line(f"{move.place:6}{move.situation}", style="dim")
     screen.line(f"{gap}{played.text} ({played.figures}): ", grade)
     screen.wrapped(played.reason, gap)
-    if played.is_slip or (played.exact and played.loss):
+    if played.is_marked_down or (played.exact and played.loss):
         screen.wrapped(judgement.better, gap)

@@ -5,11 +5,12 @@ import { percent } from "./words.js";
 
 const MOST_LABELS = 12;
 
-/** Each graded move is a button at its place on the curve, and calls `choose`. */
-export function chart({ curve, moves: marks, exact }, choose) {
+/** Each graded move is a button at its place on the curve, and calls `choose`. `label(round)` marks a round. */
+export function chart({ curve, moves: marks, exact }, choose, label) {
   const x = (index) => (100 * index) / Math.max(1, curve.length - 1);
   const y = (win) => 100 * (1 - win);
-  const line = curve.map(({ win }, index) => `${x(index)},${y(win)}`).join(" ");
+  // A curve of one point is drawn level.
+  const line = [...curve.map(({ win }, index) => `${x(index)},${y(win)}`), `100,${y(curve.at(-1).win)}`].join(" ");
   const inRounds = curve.at(-1).round > 1;
   const starts = [...curve.keys()].filter((index) => inRounds && curve[index].round !== curve[index - 1]?.round);
   const every = Math.ceil(starts.length / MOST_LABELS);
@@ -37,7 +38,7 @@ export function chart({ curve, moves: marks, exact }, choose) {
         svg("polyline", { points: line }),
       ),
       marks.map(mark),
-      starts.filter((_, count) => count % every === 0).map((index) => h("span.round", { "--x": `${x(index)}%` }, curve[index].round)),
+      starts.filter((_, count) => count % every === 0).map((index) => h("span.round", { "--x": `${x(index)}%` }, label(curve[index].round))),
     ),
     h("figcaption", `Your ${exact ? "exact" : "estimated"} chance of winning, ${inRounds ? "round by round" : "move by move"}`),
   );

@@ -33,6 +33,12 @@ export function thinking(text = "Thinking") {
   return element;
 }
 
+/** Why a request failed. Unless the server refused it for good, there is a button to try `again`. */
+export function failure({ message, status }, again) {
+  const isFinal = status >= 400 && status < 500 && ![408, 429].includes(status);
+  return h("div.failure", h("p", { role: "alert" }, message), !isFinal && button(".primary", {}, again, "Try again"));
+}
+
 export const legend = (exact) =>
   h("small.legend", exact ? "Exact figures, against perfect play." : "≈ marks an estimate. The other figures are exact.");
 
@@ -42,13 +48,13 @@ export const chance = ({ win, exact, stake }, digits = exact ? 2 : Number(stake 
 export const sentence = (text) => text.replaceAll("~", "≈\u00a0");
 export const gradeTag = (grade) => h("span.tag", { class: grade }, grade);
 
-/** A move's chances, each with its name. The chance of losing a die leads, where there are dice. */
-function figures(choice, digits) {
+/** A move's chances, each with its name. In liar's dice, the chance of losing a die or a life leads. */
+export function figures(choice, digits) {
   const figure = (label, value) => h("span", `${label} `, h("b", value));
   const hasDice = choice.lose !== null;
   return h(
     "span.chances",
-    hasDice && figure("Lose a die", percent(choice.lose, { exact: false })),
+    hasDice && figure(`Lose a ${choice.unit}`, percent(choice.lose, { exact: false })),
     figure("Win the game", chance(choice, digits)),
     hasDice && choice.probability !== null && figure("Perfect play picks it", percent(choice.probability)),
   );

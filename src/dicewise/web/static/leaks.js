@@ -1,20 +1,23 @@
 // What this browser's games say about its player: accuracy, costly habits, and mistakes to retry.
 
 import { get } from "./client.js";
-import { coachTabs, gradeTag } from "./coach.js";
+import { coachTabs, gradeTag, thinking } from "./coach.js";
 import { fill, h } from "./dom.js";
+import { drillLink } from "./practice.js";
 import { capital, percent } from "./words.js";
 
 export async function showLeaks(root, signal) {
-  fill(root, coachTabs("leaks"), h("div.sheet.narrow", h("p.thinking", "The coach is going over your games")));
+  fill(root, coachTabs("leaks"), h("div.sheet.narrow", thinking("The coach is going over your games")));
   const { summary, games, leaks, mistakes } = await get("leaks", signal);
-  const leak = ({ name, text, positions }) => h("section.sheet.leak", h("h2", capital(name)), h("p", text), retries(positions));
+  const drill = (asked, label) => h("a.button.primary", { href: drillLink(asked) }, label);
+  const leak = ({ name, text, positions, practice }) =>
+    h("section.sheet.leak", h("h2", capital(name)), h("p", text), drill(practice, "Drill it, on fresh positions"), retries(positions));
   fill(
     root,
     coachTabs("leaks"),
     h("div.sheet", h("h1", "Your leaks"), h("p.lede", summary), games.length ? trend(games) : h("a.button.primary", { href: "#/" }, "Play a game")),
     leaks.map(leak),
-    mistakes.length > 0 && h("section.sheet", h("h2", "Your costliest moves"), retries(mistakes)),
+    mistakes.length > 0 && h("section.sheet", h("h2", "Your costliest moves"), drill({ only: "mistakes" }, "Drill them all"), retries(mistakes)),
   );
 }
 
@@ -34,7 +37,7 @@ function trend(games) {
 function retries(moves) {
   const row = ({ game, round, move, situation, played, loss, grade }) =>
     h(
-      "li.slip",
+      "li.marked-down",
       h("span.what", capital(played.text), h("small.where", situation)),
       h("span.cost", `gave up ${percent(loss, { exact: played.exact, digits: 1 })}`),
       gradeTag(grade),

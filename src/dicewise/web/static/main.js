@@ -1,6 +1,7 @@
 // Which screen the address asks for.
 
 import { showAnalysis } from "./analysis.js";
+import { failure } from "./coach.js";
 import { showDeviceLink, showDevices, tradeInOldToken } from "./devices.js";
 import { fill, h } from "./dom.js";
 import { showExplorer } from "./explorer.js";
@@ -48,8 +49,8 @@ async function route(event) {
     await tradeInOldToken();
     await show(root, signal, ...parts.map((part) => part.replace(/[^\w-]/g, "")));
   } catch (error) {
-    const back = h("a.button.primary", { href: "#/" }, "Back to the start");
-    fill(root, h("div.sheet.narrow", h("h1", "No dice"), h("p", { role: "alert" }, error.message), back));
+    const back = h("a.button", { href: "#/" }, "Back to the start");
+    fill(root, h("div.sheet.narrow", h("h1", "No dice"), failure(error, route), back));
   }
 }
 

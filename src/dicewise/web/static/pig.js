@@ -121,7 +121,7 @@ function lane(view, seat) {
 
 function lastRoll({ moves, turn_total: total, started }) {
   const last = moves.at(-1);
-  if (!last) return h("p.standing.none", started ? "Ready" : "Take your seats");
+  if (!last) return h("p.standing.none", started ? (total ? `${total} this turn` : "Ready") : "Take your seats");
   if (last.effect === "hold") return h("p.standing.none", last.text);
   return [
     h("div.thrown", last.dice.length ? last.dice.map((face) => die(face)) : coin(last.label)),

@@ -2,33 +2,50 @@
 
 import { chart } from "./chart.js";
 import { downloadRecord, get, post, rematch } from "./client.js";
-import { gradeTag, legend, sentence } from "./coach.js";
+import { gradeTag, legend, sentence, thinking } from "./coach.js";
 import { button, fill, h, meter, onKey, panel, toast } from "./dom.js";
-import { Replay } from "./replay.js";
-import { Retry } from "./retry.js";
+import { numbers } from "./position.js";
+import { Replay, asItWas } from "./replay.js";
+import { Retry, isMarkedDown } from "./retry.js";
+import { playedRounds, roundNumber } from "./rounds.js";
 import { agentTitle, capital, listing, percent, plural } from "./words.js";
 
-const SLIPS = ["inaccuracy", "mistake", "blunder"];
 const ASK_EVERY = 1000; // Milliseconds.
 
 const cost = ({ loss, played }) => percent(loss, { exact: played.exact, digits: played.exact ? 2 : 1 });
 const signed = (value) => value.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 }).replace("-", "−");
-const place = ({ family }, move) => (family === "pig" ? `Move ${move.move}` : `Round ${move.round}`);
+/** A round of the record, as the players counted it. */
+const counted = (game, round) => (round > game.showdowns.length ? roundNumber(game) : playedRounds(game).find((each) => each.round === round)?.number);
+const place = (game, move) => (game.family === "pig" ? `Move ${move.move}` : `Round ${counted(game, move.round)}`);
 
-/** With a `round` and a `number`, it opens on a retry of that move. */
+/**
+ * With a `round` and a `number`, it opens on a retry of that move, and with `?at=ROUND.MOVES` at that
+ * place in the replay. The address follows both, so that going back finds them.
+ */
 export async function showReview(root, signal, id, round, number) {
   const [game, review] = await withProgress(root, signal, id, Promise.all([get(`games/${id}`, signal), get(`games/${id}/review`, signal)]));
   const retry = new Retry();
   const report = (error) => toast(error.message);
-  const choose = (move) => tryAgain(retry, game, move).catch(report);
-  const replay = game.family !== "pig" && new Replay(game, review, choose);
+  const stay = (place) => signal.aborted || history.replaceState(null, "", `#/review/${id}${place}`);
+  const choose = (move) => tryAgain(move).catch(report);
+  const replay = game.family !== "pig" && new Replay(game, review, choose, (at) => stay(`?at=${at.join(".")}`));
   const hasSteps = replay && replay.steps.length > 0;
-  if (hasSteps) await replay.show(1, 0);
+  const at = numbers(new URLSearchParams(location.hash.split("?")[1]).get("at"));
+  if (hasSteps) await replay.show(...at);
+
+  async function tryAgain(move) {
+    const turn = await pastMove(game, move);
+    const next = review.moves.slice(review.moves.indexOf(move) + 1).find(isMarkedDown);
+    const more = [next && button(".primary", {}, () => choose(next), "Next mistake"), turn.more];
+    retry.open(turn.view, { ...turn, title: `${place(game, move)}, again`, more, closed: () => stay("") });
+    stay(`/${move.round}/${move.move}`);
+  }
+
   onKey(signal, (key) => {
     const by = { arrowleft: -1, arrowright: 1 }[key];
     if (key === "escape") retry.close();
-    else if (retry.draft) retry.draft.press(key);
-    else if (by && hasSteps) replay.step(by).catch(report);
+    else if (retry.draft) retry.press(key);
+    else if (by && hasSteps) replay.step(by);
   });
   const others = game.players.filter((_, seat) => seat !== game.seat).map((player) => player.name);
   fill(
@@ -37,7 +54,7 @@ export async function showReview(root, signal, id, round, number) {
       "div.sheet.review",
       h("h1", `${game.winner === game.seat && !game.players[game.seat].stood_in ? "Your win" : "Your game"} against ${others.length > 3 ? `${others.length} players` : listing(others)}`),
       h("p.lede", sentence(review.headline), standIn(review.moves)),
-      h("div.overview", chart(review, choose), ledger(review)),
+      h("div.overview", chart(review, choose, (round) => counted(game, round)), ledger(review)),
       h("div.row", button(".primary", {}, () => rematch(id), "Rematch"), button("", {}, () => downloadRecord(id), "Download the record")),
     ),
     hasSteps && replay.element,
@@ -52,26 +69,28 @@ export async function showReview(root, signal, id, round, number) {
   );
   const wanted = review.moves.find((move) => `${move.round}/${move.move}` === `${round}/${number}`);
   if (wanted) await choose(wanted);
+  else if (hasSteps && at.length) replay.element.scrollIntoView();
 }
 
 async function withProgress(root, signal, id, work) {
   const bar = h("progress", { hidden: true, "aria-label": "How much is reviewed" });
-  fill(root, h("div.sheet.narrow", h("p.thinking", "The coach is going over your game"), bar));
+  fill(root, h("div.sheet.narrow", thinking("The coach is going over your game"), bar));
   const show = ({ done }) => done && Object.assign(bar, { hidden: false, value: done });
   // If this fails, so does the review, which says why.
   const timer = setInterval(() => get(`games/${id}/review/progress`, signal).then(show, () => {}), ASK_EVERY);
   return work.finally(() => clearInterval(timer));
 }
 
-async function tryAgain(retry, game, move) {
+/** One of the player's own graded moves, as `Retry` takes it. */
+export async function pastMove(game, move) {
   const path = `games/${game.id}/review/${move.round}/${move.move}`;
-  retry.open({ ...game, ...(await get(path)) }, {
-    title: `${place(game, move)}, again`,
+  return {
+    view: asItWas({ ...game, ...(await get(path)) }),
     judge: (attempt) => post(path, { move: attempt }),
     best: move.best,
-    earlier: { ...move, heading: move.by ? `${agentTitle(move.by)} played for you` : "You played" },
+    earlier: { ...move, heading: move.by ? `${agentTitle(move.by)} played for you` : "In the game, you played" },
     more: game.family !== "pig" && h("a", { href: `#/analyse/${game.id}/${move.round}/${move.move}` }, "Analyse this turn"),
-  });
+  };
 }
 
 function standIn(moves) {
@@ -106,21 +125,21 @@ function ledger({ start, end, luck, error, others, exact, moves, ending }) {
 
 function gradedMove(game, move, choose) {
   if (move.grade === "forced") return null;
-  const slip = SLIPS.includes(move.grade);
+  const marked = isMarkedDown(move);
   const label = `Try again: ${place(game, move)}, ${move.played.text}`;
   return h(
     "li",
-    { class: slip && "slip" },
+    { class: marked && "marked-down" },
     h("small", place(game, move)),
     h(
       "span.what",
       capital(move.played.text),
       move.by && h("small", ` · by ${agentTitle(move.by)}, your stand-in`),
       h("small.where", move.situation),
-      (slip || !move.played.exact) && h("small.reason", sentence(move.played.reason)),
+      (marked || !move.played.exact) && h("small.reason", sentence(move.played.reason)),
     ),
     h("span.cost", move.loss > 0 && `gave up ${cost(move)}`),
     gradeTag(move.grade),
-    button(slip ? "" : ".link", { "aria-label": label }, () => choose(move), "Try again"),
+    button(marked ? "" : ".link", { "aria-label": label }, () => choose(move), "Try again"),
   );
 }
