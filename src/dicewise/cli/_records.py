@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from dicewise._common.json_lines import GameText, game_texts
+from dicewise._common.narrator import YOU
 from dicewise._common.outputs import FileKind, check_outputs
 from dicewise._common.record_file import RecordFile
 from dicewise._support.errors import InputError
-from dicewise._support.narrator import YOU
 from dicewise._support.text import listing, plural, quoted
 from dicewise.cli._output import progress
 from dicewise.games import Record, record_from_json

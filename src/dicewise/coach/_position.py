@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
+from dicewise._common.narrator import YOU
 from dicewise._support.errors import IllegalMoveError, InputError
-from dicewise._support.narrator import YOU
 from dicewise._support.text import plural, quoted
 from dicewise.michigan import (
     FACES,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dicewise._support.narrator import Narrator
+from dicewise._common.narrator import Narrator
 from dicewise._support.text import listing, plural
 from dicewise.michigan._faces import count_matching
 from dicewise.michigan._moves import (

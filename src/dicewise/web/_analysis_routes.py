@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from fastapi import APIRouter
 
 from dicewise import coach, michigan, pig
+from dicewise._common.narrator import YOU
 from dicewise._support.errors import InputError
-from dicewise._support.narrator import YOU
 from dicewise.games import GAMES, Record, Rules
 from dicewise.web._access import Finished, TheDevice, TheLobby
 from dicewise.web._coach_requests import Position, Practice, Question, RoundSoFar

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from dicewise import michigan, pig
-from dicewise._support.narrator import Narrator
+from dicewise._common.narrator import Narrator
 from dicewise.web._seats import Setup, agent_title
 from dicewise.web._store import Json
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from dicewise import pig
+from dicewise._common.narrator import YOU
 from dicewise._support.errors import InputError
-from dicewise._support.narrator import YOU
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.agents import BUILT_IN, dismiss, load_agent, parse_agent
 from dicewise.web._game import WebGame

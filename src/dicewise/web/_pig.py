@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import ClassVar, Self
 
 from dicewise import pig
+from dicewise._common.narrator import Narrator
 from dicewise._support.errors import InputError, UnreadableMoveError
-from dicewise._support.narrator import Narrator
 from dicewise.games import referee
 from dicewise.pig.policies import Policy, load_policy
 from dicewise.web._game import StandIns, crediting

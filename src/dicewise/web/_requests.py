@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from dicewise._support.narrator import YOU
+from dicewise._common.narrator import YOU
 from dicewise._support.text import listing
 from dicewise.games import GAMES
 from dicewise.michigan import MAX_DICE, MAX_PLAYERS, MIN_PLAYERS

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING
 
+from dicewise._common.narrator import Narrator
 from dicewise._support.errors import UnreadableMoveError
-from dicewise._support.narrator import Narrator
 from dicewise._support.seeds import derive_seed
 from dicewise._support.text import listing, plural, quoted, suggestion
 from dicewise.cli._terminal.screen import Screen, word_in

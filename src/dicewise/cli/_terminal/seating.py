@@ -7,8 +7,8 @@ from pathlib import Path
 
 from dicewise import games, michigan, pig
 from dicewise._common.json_lines import GameText
+from dicewise._common.narrator import YOU
 from dicewise._support.errors import InputError
-from dicewise._support.narrator import YOU
 from dicewise._support.text import plural, quoted
 from dicewise.agents import BUILT_IN
 from dicewise.cli._records import find_game, unfinished_games
