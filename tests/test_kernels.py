@@ -81,6 +81,7 @@ def play_batches(players, dice, rules, seed):
         moves, pushes = batch.random_moves() if turn % 5 else seats.choose(batch, rows)
         seats.watch(batch, rows, moves)
         batch.step(moves, pushes)
+        assert not batch.interrupters()[rows, batch.seats].any()
     assert batch.turns().move_mask.any(axis=1).all()
 
 
@@ -114,7 +115,7 @@ def train_an_exploiter(dice, rules, seed):
 
 @settings(max_examples=8)
 @example((6, 1), PERUDO, 0.3)
-@given(st.sampled_from([(1, 1), (1, 2), (2, 1)]), mixtures(), st.sampled_from([0, 0.3]))
+@given(st.sampled_from([(1, 1), (1, 2), (2, 1)]), mixtures(True), st.sampled_from([0, 0.3]))
 def solve_rounds(dice, rules, plain):
     game = equilibrium.Endgame(dice=dice, starting_dice=6, rules=rules)
     solved = equilibrium.solve(game, iterations=12, target=0.1, plain=plain, worth=lambda _: 0.4)
