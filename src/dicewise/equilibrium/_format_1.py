@@ -10,8 +10,8 @@ import numpy as np
 
 from dicewise._support.archive import Arrays
 from dicewise.equilibrium._games import graph_of
-from dicewise.equilibrium._graph import END, Graph, spans
-from dicewise.equilibrium._recall import NONE, least_recall, recall_of
+from dicewise.equilibrium._graph import END, Graph
+from dicewise.equilibrium._recall import NONE, least_recall, with_states
 from dicewise.equilibrium._round import Round, Summary
 from dicewise.equilibrium._strategy import Strategy
 from dicewise.michigan import Challenge, move_from_json
@@ -64,14 +64,12 @@ def _strategy(
         olds += [last[number] for number in range(len(last))]
         olds += sorted(set(own) - set(olds))
         place |= {old: number for number, old in enumerate(olds)}
-    bases = least.base[[node_of[old] for old in states]]
-    edges, sizes = least.edge[spans(least.first, bases)], np.diff(least.first)[bases]
-    slots = zip(np.repeat(states, sizes).tolist(), graph.move[edges].tolist(), strict=True)
-    taken = [ways[old][move] for old, move in slots]
     answer = np.full((len(rows), len(graph.moves)), NONE)
     for row, old in zip(answer, rows, strict=True):
         row[list(ways[old])] = [place.get(after, NONE) for _, after in ways[old].values()]
-    reply = np.array([place.get(after, NONE) for _, after in taken])
-    recall = recall_of(least.base, np.cumsum(np.append(0, sizes)), edges, reply, answer)
+    recall = with_states(least, least.base[[node_of[old] for old in states]], answer)
+    slots = zip(recall.state.tolist(), graph.move[recall.edge].tolist(), strict=True)
+    taken = [ways[states[state]][move] for state, move in slots]
+    recall.reply[:] = [place.get(after, NONE) for _, after in taken]
     weights = arrays["weights"][[edge for edge, _ in taken], : len(graph.rolls(0, side).cups)]
     return Strategy(graph, side, recall, weights.astype(np.uint16))

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicewise._support.archive import Arrays
-from dicewise.equilibrium._graph import END, MOST_CLASSES, Graph, Integers, rolls, spans
-from dicewise.equilibrium._recall import NONE, Recall, least_recall, originals, recall_of
+from dicewise.equilibrium._graph import END, MOST_CLASSES, Graph, Integers, rolls
+from dicewise.equilibrium._recall import NONE, Recall, least_recall, originals, with_states
 from dicewise.equilibrium._round import Round, Summary
 from dicewise.equilibrium._start import OpenSpielGame
 from dicewise.equilibrium._strategy import Strategy
@@ -65,9 +65,7 @@ def _pack_strategy(strategy: Strategy) -> Arrays:
 
 def _with_copies(least: Recall, states: Integers, rows: Integers) -> Recall:
     states = np.concatenate([np.arange(len(least.first) - 1), states])
-    slots, first = spans(least.first, states), np.cumsum(np.append(0, np.diff(least.first)[states]))
-    answer = np.concatenate([least.answer, least.answer[rows]])
-    return recall_of(least.base, first, least.edge[slots], least.reply[slots], answer)
+    return with_states(least, states, np.concatenate([least.answer, least.answer[rows]]))
 
 
 def _small(array: NDArray[Any]) -> NDArray[Any]:

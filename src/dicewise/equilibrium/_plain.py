@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicewise.equilibrium._graph import MOST_CLASSES, Graph, Integers, spans
-from dicewise.equilibrium._recall import NONE, Recall, least_recall, recall_of, shares
+from dicewise.equilibrium._graph import MOST_CLASSES, Graph, Integers
+from dicewise.equilibrium._recall import NONE, Recall, least_recall, shares, with_states
 from dicewise.michigan import Floats
 
 
@@ -33,13 +33,11 @@ def plain_player(graph: Graph, side: int, dice_won: Floats, style: Style) -> tup
     """One who recalls the face of its opponent's last bid but one, and its policy."""
     least = least_recall(graph, side, np.ones(len(graph.move), bool))
     states, rows, faces = len(least.first) - 1, len(least.answer), 1 + len(graph.classes)
-    copies = np.tile(np.arange(states), faces)
-    slots, first = spans(least.first, copies), np.cumsum(np.append(0, np.diff(least.first)[copies]))
-    heard = 1 + _standing(graph, least.edge[slots], 1 - side)
-    reply = np.where(least.reply[slots] == NONE, NONE, least.reply[slots] + rows * heard)
     steps = states * (least.answer != NONE)
     answer = np.concatenate([least.answer + steps * face for face in range(faces)])
-    recall = recall_of(least.base, first, least.edge[slots], reply, answer)
+    recall = with_states(least, np.tile(np.arange(states), faces), answer)
+    heard = 1 + _standing(graph, recall.edge, 1 - side)
+    recall.reply[:] += rows * heard * (recall.reply != NONE)
     earlier = np.repeat(np.arange(faces) - 1, len(least.edge))
     return recall, plain_policy(graph, side, recall, dice_won, style, earlier)
 

@@ -92,9 +92,14 @@ def recall_more(
     chosen = _worth_a_copy(ways, by_answer.reshape(-1), least, states)
     copies = np.concatenate([np.arange(states), ways[chosen]])
     ways[chosen] = states + np.arange(len(chosen))
-    copied = spans(recall.first, copies)
-    first = np.cumsum(np.append(0, np.diff(recall.first)[copies]))
-    return recall_of(recall.base, first, recall.edge[copied], reply[copied], answer), copies
+    return with_states(recall._replace(reply=reply), copies, answer), copies
+
+
+def with_states(recall: Recall, states: Integers, answer: Integers) -> Recall:
+    """A machine with these reply rows, whose states are copies of these."""
+    slots, sizes = spans(recall.first, states), np.diff(recall.first)[states]
+    first = np.cumsum(np.append(0, sizes))
+    return recall_of(recall.base, first, recall.edge[slots], recall.reply[slots], answer)
 
 
 def _worth_a_copy(leads_to: Numbers, traffic: Floats, least: float, count: int) -> Integers:

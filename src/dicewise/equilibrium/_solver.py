@@ -1,5 +1,6 @@
 """Solving one round: both sides train until best responses show that they are good enough."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -23,7 +24,6 @@ _T = TypeVar("_T")
 
 Strategies = tuple[Strategy, Strategy]
 
-_LEAST_STAGE = 10
 _WORTH_A_LOWER_FLOOR = 3e-4
 _TRIAL = 100
 """The iterations by which floors are compared."""
@@ -60,13 +60,13 @@ class _Side:
         """An estimate of its chance against the average strategy."""
         self._gap = 0.1
         """How much of the stake that wins beyond what the responder does."""
-        # With a die each, the whole tree is small, and it pays to try more of it.
-        self._near = 8.0 if graph.hidden[0].sum() == 2 else 0.5
+        # With a die each the tree is small, so it pays to try more of it, and to rebuild it less.
+        self._near, self._shortest = (8.0, 14) if graph.hidden[0].sum() == 2 else (0.5, 10)
 
-    def stage(self) -> None:
+    def stage(self, longest: float = math.inf) -> None:
         """The nearer to an equilibrium, the rarer the lines that matter."""
         trainer, gap, done = self.trainer, self._gap, self.trainer.iterations
-        stop = min(done + max(_LEAST_STAGE, done // 5), self._effort.iterations)
+        stop = min(done + max(self._shortest, int(min(done // 5, longest))), self._effort.iterations)
         if stop < self._effort.iterations:
             trainer.recall_more(min(0.06 / stop, 0.04 * gap))
         trace, least = min(gap / 10, 1e-3), min(0.1 / stop**2, 0.05 * gap**2, 1e-3)
@@ -105,15 +105,13 @@ class Solver:
     def solve(self, progress: Callable[[float], None] = lambda share: None) -> Solved:
         effort, estimate = self._effort, 1.0
         wanted = 0.0 if effort.plain else effort.target
+        enough = wanted * (1 - 2 * _SLACK)
         while (done := self.iterations) < effort.iterations:
-            if sum(self._game.dice) == 2:  # Such a stage is over before a thread could help.
-                for side in self._sides:
-                    side.stage()
-            else:
-                both_sides(lambda side: self._sides[side].stage())
+            # Exploitability falls about as 1 / iterations, which says when to look again.
+            self._stage(done * (estimate / enough - 1) if enough else math.inf)
             if done < _TRIAL <= self.iterations and self._estimate() > 1.5 * wanted:
                 self._sides = both_sides(self._with_best_floor)
-            if (estimate := self._estimate()) < wanted * (1 - 2 * _SLACK):
+            if (estimate := self._estimate()) < enough:
                 solved = self._proven(wanted)
                 if solved.exploitability <= wanted:
                     return solved
@@ -121,6 +119,13 @@ class Solver:
                 max(min(wanted / (estimate or 1), 1) ** 2, self.iterations / effort.iterations)
             )
         return self._proven(max(estimate, effort.target))
+
+    def _stage(self, longest: float) -> None:
+        if sum(self._game.dice) == 2:  # Such a stage is over before a thread could help.
+            for side in self._sides:
+                side.stage(longest)
+        else:
+            both_sides(lambda side: self._sides[side].stage(longest))
 
     def _proven(self, estimate: float) -> Solved:
         """Round the strategies, and bound the best responses to them."""

@@ -56,14 +56,14 @@ class Job(NamedTuple):
 def walk(
     game: Layout, job: Job, me: Player, ledger: Ledger, other: Player, stack: Stack, node: int,
     my_place: int, their_place: int,
-) -> int:  # fmt: skip
+) -> None:  # fmt: skip
     """Find `stack.value[0]` at a node, from row 0 of `mine`, `theirs` and `their_cups`.
 
     With `BEST`, `stack.options[0]` gets the values of the node's edges, or 0 for one that is no
-    better than an earlier one. Returns how many of the walker's moves were tried.
+    better than an earlier one.
     """
     frames, value, totals, mode = stack.frames, stack.value, stack.totals, job.mode
-    blocks, side, tried = value.shape[1] // LANES, game.side, 0
+    blocks, side = value.shape[1] // LANES, game.side
     totals[0, 0] = _sum_theirs(stack)
     totals[0, 1] = 1.0 if mode in (BEST, RESPOND) else mean_of(game, stack.mine, 0, node)
     _enter(game, mode, me, other, stack, 0, node, my_place, their_place, 0, 0)
@@ -86,7 +86,7 @@ def walk(
                 ledger.visits[my_place] += totals[reach, 0]
                 add_row(ledger.held, my_place, stack.mine, held, totals[reach, 0], blocks)
             if depth == 0:
-                return tried
+                return
             depth -= 1
             if game.kind[frames[depth, _NODE]] == side:
                 _take(game, mode, me, ledger, stack, depth)
@@ -109,7 +109,6 @@ def walk(
                         continue
             elif mode == FOLLOW and not is_taken(me, option):
                 continue
-            tried += 1
             if state == NONE:
                 end = child if child >= game.first_end else game.target[game.first[child]]
                 _show_down(game, stack, end, reach, below, False)

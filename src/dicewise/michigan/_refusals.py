@@ -85,7 +85,8 @@ def _lowest_raises(table: Table, standing: Bid, bids: tuple[Bid, ...]) -> str:
             ways.append(f"{number_word(other.count + 1)} of any face")
     else:
         ways = [f"{count} of any face"]
-    return ", ".join(ways) + (f", or {ones}" if ones else "")
+    *first, last = [*ways, ones] if ones else ways
+    return ", or ".join([", ".join(first), last]) if first else last
 
 
 def why_not_push(rules: Rules, cup: Dice, push: Dice) -> str | None:

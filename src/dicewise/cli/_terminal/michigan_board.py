@@ -150,8 +150,8 @@ class Board:
         ones = next((bid for bid in bids if bid.face == 1), None)
         if view.rules.least_opening == "any":
             return f"open with any bid{'' if ones else f' but {view.rules.words.ones}'}, {such}"
-        also = f", or with {self._said(ones)} or more" if ones else ""
-        return f"open with a count of {example.count} or more, {such}{also}"
+        also = f", or at least {self._said(ones)}" if ones else ""
+        return f"open with at least {example.count} of a face, {such}{also}"
 
     def _said(self, move: Move) -> str:
         return move.said(self.narrator.rules.words) if isinstance(move, Bid) else str(move)
