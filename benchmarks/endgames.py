@@ -24,8 +24,6 @@ from dicewise.training.equilibrium import (
     self_play,
 )
 
-DICE = range(1, 6)
-
 
 def row(cells: Iterable[object]) -> None:
     print("| " + " | ".join(map(str, cells)) + " |")
@@ -33,19 +31,24 @@ def row(cells: Iterable[object]) -> None:
 
 def report() -> None:
     for name, restricted in product(SOLVED_WHOLE, (False, True)):
-        summaries = shipped(restricted).summaries
+        rules, summaries = SOLVED_WHOLE[name], shipped(restricted).summaries
+        stake, counts = rules.stake[1], range(1, (rules.lives or 5) + 1)
         rounds = {
-            dice: summaries[Endgame(dice=dice, rules=SOLVED_WHOLE[name])]
-            for dice in product(DICE, DICE)
+            pair: summaries[
+                Endgame(dice=(5, 5), lives=pair, rules=rules)
+                if rules.lives
+                else Endgame(dice=pair, rules=rules)
+            ]
+            for pair in product(counts, counts)
         }
-        bound = sum(rounds[5, 5].best_responses or (1, 1)) / 2
+        bound = sum(rounds[counts[-1], counts[-1]].best_responses or (1, 1)) / 2
         kind = "restricted Nash response" if restricted else "equilibrium"
         print(f"{name}, {kind}: nobody wins more than {bound:.3%} from five dice each.")
         print("The opener's chance, and each round's exploitability:\n")
-        row(["the opener's dice", *(f"against {dice}" for dice in DICE)])
-        row(["---"] * 6)
-        for first in DICE:
-            own = (rounds[first, second] for second in DICE)
+        row([f"the opener's {stake}", *(f"against {count}" for count in counts)])
+        row(["---"] * (1 + len(counts)))
+        for first in counts:
+            own = (rounds[first, second] for second in counts)
             row([first, *(f"{solved.value:.4f} ({solved.exploitability:.4f})" for solved in own)])
         print()
     for game in michigan_endgames():

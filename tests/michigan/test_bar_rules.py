@@ -55,7 +55,7 @@ def test_chui_niu_opens_above_the_number_of_players_and_ones_rank_highest():
     assert listed(state) == "21 32 33 34 35 36 31 42 43 44 45 46 41"
     assert refusal(state, Bid(2, 6)) == "With two players in, open with at least three sixes."
     assert refusal(state, Bid(1, 1)) == "With two players in, open with at least two ones."
-    assert "at least three ones, four of any face" in refusal(state.play(Bid(3, 6)), Bid(3, 5))
+    assert "three ones, or four of any face" in refusal(state.play(Bid(3, 6)), Bid(3, 5))
 
 
 def test_the_least_opening_is_capped_at_the_dice_in_play_and_counts_only_those_still_in():

@@ -38,7 +38,7 @@ class Summaries(dict[AnyGame, Summary]):
         singles = single_rounds(game) if isinstance(game, Endgame) else ()
         return bool(singles) and all(map(self.is_stored, singles))
 
-    def get(self, game: AnyGame, default: Any = None) -> Any:  # type: ignore[override]
+    def get(self, game: AnyGame, default: Any = None) -> Any:
         return self[game] if game in self else default  # noqa: SIM401
 
     def __missing__(self, game: AnyGame) -> Summary:

@@ -66,7 +66,9 @@ class _Side:
     def stage(self, longest: float = math.inf) -> None:
         """The nearer to an equilibrium, the rarer the lines that matter."""
         trainer, gap, done = self.trainer, self._gap, self.trainer.iterations
-        stop = min(done + max(self._shortest, int(min(done // 5, longest))), self._effort.iterations)
+        stop = min(
+            done + max(self._shortest, int(min(done // 5, longest))), self._effort.iterations
+        )
         if stop < self._effort.iterations:
             trainer.recall_more(min(0.06 / stop, 0.04 * gap))
         trace, least = min(gap / 10, 1e-3), min(0.1 / stop**2, 0.05 * gap**2, 1e-3)

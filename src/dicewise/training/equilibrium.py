@@ -11,6 +11,7 @@ from dicewise._support.seeds import derive_seed
 from dicewise.champion.network import deal_all, noted_games
 from dicewise.equilibrium import AnyGame, Effort, Endgame, Measured, Run, write_rounds
 from dicewise.michigan import (
+    CHUI_NIU,
     DUDO,
     LIARS_DICE,
     MAX_DICE,
@@ -24,7 +25,7 @@ from dicewise.training._selfplay import Policy, play_out
 Progress = Callable[[float, float], None]
 
 JOKERS = replace(LIARS_DICE, name="jokers", title="", blurb="", wild_ones=True, exact="never")
-SOLVED_WHOLE = {rules.name: rules for rules in (PERUDO, LIARS_DICE, DUDO, JOKERS)}
+SOLVED_WHOLE = {rules.name: rules for rules in (PERUDO, LIARS_DICE, DUDO, JOKERS, CHUI_NIU)}
 
 
 _TARGET, _ITERATIONS = 8e-4, 300
