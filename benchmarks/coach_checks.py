@@ -1,8 +1,9 @@
 """Is the coach right, and is it quick?
 
-    python benchmarks/coach_checks.py [calibration] [replays] [strength] [speed] [--share X]
+    python benchmarks/coach_checks.py [calibration] [lives] [replays] [strength] [speed] [--share X]
 
 calibration  When it gives the standing bid a chance of being true, how often is it true?
+lives        The same in chui niu, a game for lives to which its model was not fitted.
 replays      When it marks a move down, does its own do better against the real opponents?
 strength     How often does the agent `coach` win at a table of four, in Perudo?
 speed        How long do a hint and a review take at a table of ten?
@@ -44,13 +45,13 @@ def turns(record: Record) -> Iterator[tuple[State, Move]]:
     return zip(states, (step.move for round in record.rounds for step in round.steps), strict=True)
 
 
-def game(player: str, rival: str, number: int, seed: int) -> Record:
+def game(player: str, rival: str, number: int, seed: int, sets: Sequence[str] = SETS) -> Record:
     """Under each rule set in turn, at tables of two, three and four. The player has seat 0."""
     agents = [load_agent(name) for name in (player, *[rival] * (1 + number % 3))]
-    return play_game(agents, rules=SETS[number % len(SETS)], seed=seed * 10**6 + number)
+    return play_game(agents, rules=sets[number % len(sets)], seed=seed * 10**6 + number)
 
 
-def calibration(share: float, seed: int) -> None:
+def calibration(share: float, seed: int, sets: Sequence[str] = SETS) -> None:
     """From the seat of `reader` or the champion. Bids that its own dice settle are left out."""
     print("How often the bid was true, less what the coach said, in points.\n")
     bands = [f"{low:.0%} to {high:.0%}" for low, high in BANDS[:-1]]
@@ -59,7 +60,7 @@ def calibration(share: float, seed: int) -> None:
         games = []
         for number in range(round(240 * share)):
             rows = []
-            for state, _ in turns(game(RIVALS[2 + number // 12 % 2], rival, number, seed)):
+            for state, _ in turns(game(RIVALS[2 + number // 12 % 2], rival, number, seed, sets)):
                 view, bid = state.view(0), state.bid
                 if view.legal and bid and view.bidder and 0 < view.odds(bid).true < 1:
                     found = count_matching(sum(state.cups + state.pushed, ()), bid.face, view.wild)
@@ -79,6 +80,10 @@ def calibration(share: float, seed: int) -> None:
                 rate, margin = mean_and_margin(100 * true, counts)
                 cells.append(f"{rate:.1f}% ± {margin:.1f}, of {counts.sum()}")
         print(f"| `{rival}` | {sum(map(len, games)):,} | {' | '.join(cells)} |", flush=True)
+
+
+def lives(share: float, seed: int) -> None:
+    calibration(share / 2, seed, ["chui-niu"])
 
 
 def fitting_cups(
@@ -116,28 +121,28 @@ def replays(share: float, seed: int) -> None:
     rng, gains = Random(seed), {rival: list[tuple[float, float]]() for rival in RIVALS}
     numbers = count()
     for rival, _ in product(RIVALS, range(round(50 * share))):
-        slip = None
-        while slip is None:
+        marked = None
+        while marked is None:
             played = [*turns(game(rng.choice(RIVALS), rival, next(numbers), seed))]
             own = [n for n, (state, _) in enumerate(played) if state.turn == 0]
             judged = (
                 (n, coach.judge(played[n][0].view(0), played[n][1]))
                 for n in rng.sample(own, len(own))
             )
-            slip = next((each for each in judged if each[1].played.is_marked_down), None)
-        (state, move), best = played[slip[0]], slip[1].best.move
+            marked = next((each for each in judged if each[1].played.is_marked_down), None)
+        (state, move), best = played[marked[0]], marked[1].best.move
         assert isinstance(best, Move)
         agents = [load_agent(name) for name in ("champion", *[rival] * (state.players - 1))]
         for seat, agent in enumerate(agents):
             agent.new_game(rng.getrandbits(32) + seat)  # type: ignore[attr-defined]
-        round_so_far = played[slip[0] - len(state.history) : slip[0]]
+        round_so_far = played[marked[0] - len(state.history) : marked[0]]
         pools = [
             fitting_cups(agents[seat], seat, round_so_far, state, rng) if seat and cup else [cup]
             for seat, cup in enumerate(state.cups)
         ]
         deals = [replace(state, cups=tuple(map(rng.choice, pools))) for _ in range(DEALS)]
         gain = np.mean([worth(d, best, agents, rng) - worth(d, move, agents, rng) for d in deals])
-        gains[rival].append((float(gain) / slip[1].played.stake, slip[1].played.cost))
+        gains[rival].append((float(gain) / marked[1].played.stake, marked[1].played.cost))
     head("against", "moves", "the coach's did better", "mean gain, in stakes", "as the coach said")
     every = [gain for own in gains.values() for gain in own]
     for title, found in *((f"`{rival}`", own) for rival, own in gains.items()), ("all", every):
@@ -189,7 +194,7 @@ def speed(share: float, seed: int) -> None:
 
 
 def main() -> None:
-    checks = {check.__name__: check for check in (calibration, replays, strength, speed)}
+    checks = {check.__name__: check for check in (calibration, lives, replays, strength, speed)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("checks", nargs="*", default=list(checks))
     parser.add_argument("--share", type=float, default=1, help="of the usual number of games")

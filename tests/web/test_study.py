@@ -268,3 +268,17 @@ def test_a_call_out_of_turn_is_replayed_and_tried_again(visitor, site, loaded_di
     button(call, "Retry").click()
     button(page, "Make no call").click()
     expect(page.locator(".tries li")).to_contain_text(re.compile("^Make no callbest"))
+
+
+def test_a_leak_leads_to_its_drill_under_the_rules_of_its_table(visitor, site, loaded_dice):
+    table = {"game": "perudo", "rules": {"lives": 8}, "dice": 2}
+    page, bea = sit_with_programs(visitor, site, table=table)
+    ann = site.player(bea.id, json.loads(page.evaluate("localStorage.getItem('dicewise.token')")))
+    for _ in range(8):  # Her own wild one proves each bid that she challenges.
+        ann.move({"bid": [1, 2]})
+        bea.move({"bid": [1, 3]})
+        ann.move({"challenge": 1})
+    page.goto(f"{site.url}/#/leaks")
+    page.locator(".leak", has_text="Challenging too soon").get_by_role("link", name="Drill").click()
+    expect(page.get_by_label("Drill")).to_have_value("challenging-too-soon")
+    expect(page.locator(".retry .lives")).to_have_count(2)
