@@ -132,8 +132,9 @@ def running(db, *, agents=(), public_url=None, **limits):
 
 @pytest.fixture(autouse=True, scope="session")
 def _compiled_coach():
-    """Compiling its kernels may take longer than `PATIENCE`."""
-    coach.hint(coach.read_position(cup="123", dice=[3, 3], moves="2x3"))
+    """Compiling its kernels may take longer than `PATIENCE`. A solved round has one of its own."""
+    for rules in "michigan", "perudo":
+        coach.hint(coach.read_position(rules, cup="123", dice=[3, 3], moves="2x3"))
 
 
 @pytest.fixture(scope="session")
