@@ -146,6 +146,16 @@ def test_a_checkpoint_trains_on_to_its_releases_weights(release, answers):
     assert distance(load_weights(run.weights)) < share * distance(stopped.weights())
 
 
+@each_release
+def test_a_run_against_a_fixed_player_is_not_resumed_as_self_play():
+    with np.load("checkpoint.npz") as archive:
+        arrays = dict(archive)
+    arrays["notes"] = str(arrays["notes"]).replace('"against": null', '"against": "odds"')
+    np.savez("checkpoint.npz", **arrays)
+    with pytest.raises(InputError, match="`dicewise exploit` has replaced"):
+        train(".", Plan(steps=600, critic_steps=200, width=4, blocks=1, tables=64))
+
+
 @since_0_2
 def test_an_exploiter_trains_on_from_its_checkpoint_unless_its_agent_has_changed():
     run = partial(exploit, "first.py:First", steps=40, games=2, dice=1, out="exploiter.npz")

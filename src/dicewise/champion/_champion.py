@@ -58,7 +58,7 @@ class ChampionAgent(BaseAgent):
     `daring`, from 0 to 1, is how far its heads-up play leans from an equilibrium towards
     punishing simple players. More of it beats them more often, and is easier to exploit.
     By default it plays a solved game as at 0.6. In the Michigan game it dares little, unless the
-    opponent is seldom seen to bluff.
+    opponent has been seen to take few risks.
     Its chances of winning are the coach's estimates, and take `opponents` as its hints do.
     """
 
@@ -108,7 +108,7 @@ class ChampionAgent(BaseAgent):
         return self._evaluation(view, opponents).win_after(move)
 
     def _evaluation(self, view: View, opponents: Opponents) -> "Evaluation":
-        from dicewise.champion._evaluation import Evaluation  # It loads Numba, and play does not.
+        from dicewise.champion._evaluation import Evaluation  # It loads Numba, and `act` does not.
 
         return Evaluation(view, self.weights, endgames=self.endgames, opponents=opponents)
 
@@ -119,8 +119,6 @@ class ChampionAgent(BaseAgent):
         if self.endgames and (draw := solved_draw(solved_game(view), self.weights, self.daring)):
             return {move: share for move, share in policy_at(view, draw).items() if share}
         games = (game := position_with_notes(view)).as_batch()
-        chances = menu_chances(self.weights, self.daring, features_of(games), games)[0].astype(
-            float
-        )
-        shares = enumerate((chances / chances.sum()).tolist())
+        chances = menu_chances(self.weights, self.daring, features_of(games), games)[0]
+        shares = enumerate((chances / chances.sum(dtype=float)).tolist())
         return {move_of_choice(view, game, choice): share for choice, share in shares if share}

@@ -11,6 +11,7 @@ from dicewise._support.archive import Arrays, damaged, read_archive, write_archi
 from dicewise._support.errors import InputError
 from dicewise._support.watched_files import Files
 from dicewise.training._migrations import migrated_arrays, migrated_run
+from dicewise.training._plan import CurvePoint
 
 FORMAT = 4
 _WHAT = "a checkpoint from dicewise train or exploit"
@@ -32,7 +33,7 @@ class Run:
     seed: int
     steps: int = 0
     seconds: float = 0
-    curves: list[dict[str, Any]] = field(default_factory=list)
+    curves: list[CurvePoint] = field(default_factory=list)
     opened: dict[str, str | None] = field(default_factory=dict)
     """The files that an exploiter's opponent has opened, as `Files.news` gives them."""
 
@@ -47,9 +48,8 @@ def read_checkpoint(
     """That of a run with these settings, and this seed if one is given. `files` are its agent's."""
     arrays, asked = read_archive(path, FORMAT, _WHAT), json.loads(json.dumps(settings))
     try:
-        run = Run(
-            **json.loads(str(arrays["run"])) if "run" in arrays else migrated_run(arrays, files)
-        )
+        fields = json.loads(str(arrays["run"])) if "run" in arrays else migrated_run(arrays, files)
+        run = Run(**fields | {"curves": [CurvePoint(**own) for own in fields.get("curves", ())]})
         stored = run.settings | {"seed": int(run.seed)}
         named, opened = list(run.settings.get("files", ())), dict(run.opened)
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -68,9 +68,9 @@ def read_checkpoint(
             )
     for name, value in (asked | {"seed": run.seed if seed is None else seed}).items():
         if (was := stored.get(name)) != value:
-            other = f"other {name}" if name in ("rules", "files") else f"{name} {was}, not {value}"
+            other = f"{name.replace('_', ' ')} {was}, not {value}"
             raise InputError(
-                f"{path} holds a run with {other.replace(name, name.replace('_', ' '), 1)}. "
+                f"{path} holds a run with {'other rules' if name == 'rules' else other}. "
                 "Give the same settings to resume it, or save this run elsewhere."
             )
     return run, arrays

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from dicewise.champion.network import NOTED, Games, with_option_inputs
 from dicewise.michigan import MICHIGAN, rules_from_json, rules_to_json
 from dicewise.michigan.batch.position import options_of
 
-_OLD_NAMES = {"critic": "equity", "heads_up": "guard"}, {
-    "win_rates": "standings", "by_caution": "regard",
-    **{name: f"book/{name}" for name in ("slots", "rows", "used")},
-}  # fmt: skip
-"""What the first part of an array's name used to be, and what the last did."""
+_OLD_NAMES = {
+    "^critic/": "equity/",
+    "^heads_up/": "guard/",
+    "/(slots|rows|used)$": r"/book/\1",
+    "win_rates": "standings",
+    "by_caution": "regard",
+}
 
 
 def migrated_run(arrays: Arrays, files: Files | None) -> dict[str, Any]:
@@ -24,12 +27,8 @@ def migrated_run(arrays: Arrays, files: Files | None) -> dict[str, Any]:
     if "notes" in arrays:
         notes = json.loads(str(arrays["notes"]))
         older = {"guard_rules": MICHIGAN.name, "critic_steps": notes["plan"].get("judge_steps")}
-        run = {
-            "seed": notes["seed"],
-            "seconds": 3600 * notes["core_hours"],
-            "curves": notes["curves"],
-        }
-        return run | {"settings": older | notes["plan"]}
+        run = {"settings": older | notes["plan"], "seconds": 3600 * notes["core_hours"]}
+        return run | {"seed": notes["seed"], "curves": notes["curves"]}
     run = dict(json.loads(str(arrays["course"])))
     settings = run["settings"]
     settings["rules"] = rules_to_json(rules_from_json(settings["rules"]))
@@ -38,7 +37,7 @@ def migrated_run(arrays: Arrays, files: Files | None) -> dict[str, Any]:
         settings["agent"], digest = settings["agent"]
         contents = b"".join(file.read_bytes() for file in sorted(files.watched))
         is_same = hashlib.sha256(contents).hexdigest() == digest
-        settings["files"] = json.loads(json.dumps(files.fingerprints())) if is_same else []
+        settings["files"] = files.fingerprints() if is_same else []
     return run
 
 
@@ -57,10 +56,9 @@ def migrated_arrays(stored: Arrays, fresh: Arrays) -> Arrays:
 
 
 def _old_name(name: str) -> str:
-    (firsts, lasts), parts = _OLD_NAMES, name.split("/")
-    if len(parts) == 1:
-        return lasts[name].removeprefix("book/") if name in lasts else name
-    return "/".join([firsts.get(parts[0], parts[0]), *parts[1:-1], lasts.get(parts[-1], parts[-1])])
+    for pattern, older in _OLD_NAMES.items():
+        name = re.sub(pattern, older, name)
+    return name
 
 
 def _games(older: Games) -> Games:

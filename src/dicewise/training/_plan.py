@@ -1,4 +1,4 @@
-"""The settings of a training run."""
+"""The settings of a training run, and what is measured as it goes."""
 
 import math
 from dataclasses import dataclass
@@ -54,3 +54,13 @@ class Plan:
         for name, low, high in (*ranges, ("tables", MIN_TABLES, MAX_TABLES)):
             if not low <= getattr(self, name) <= high:
                 raise InputError(f"The {name} must be {low} to {high}, not {getattr(self, name)}.")
+
+
+@dataclass(frozen=True, slots=True)
+class CurvePoint:
+    steps: int
+    win_rate: float
+    """Of the network alone, heads-up against `odds`."""
+    entropy: float
+    value_loss: float
+    belief_loss: float

@@ -13,7 +13,7 @@ from dicewise._support.extras import require_extra
 from dicewise._support.files import StrPath, check_writable, write_text
 from dicewise._support.seeds import derive_seed, draw_seed
 from dicewise.michigan import RULE_SETS
-from dicewise.training._plan import Plan
+from dicewise.training._plan import CurvePoint, Plan
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,16 +22,6 @@ _POINTS = 25
 _CHECKPOINT_SECONDS = 60
 _TABLE_SPEED = 10
 """About so many of a heads-up policy's steps take as long as one of a network's."""
-
-
-@dataclass(frozen=True, slots=True)
-class CurvePoint:
-    steps: int
-    win_rate: float
-    """Of the network alone, heads-up against `odds`."""
-    entropy: float
-    value_loss: float
-    belief_loss: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +38,8 @@ class TrainingRun:
         return asdict(self) | {"weights": str(self.weights)}
 
     def to_csv(self) -> str:
-        text = io.StringIO()
-        writer = csv.DictWriter(
-            text, [field.name for field in fields(CurvePoint)], lineterminator="\n"
-        )
+        text, names = io.StringIO(), [field.name for field in fields(CurvePoint)]
+        writer = csv.DictWriter(text, names, lineterminator="\n")
         writer.writeheader()
         writer.writerows(map(asdict, self.curves))
         return text.getvalue()
@@ -132,8 +120,9 @@ def train(
     def save() -> TrainingRun:
         seconds = run.seconds + time.process_time() - began
         write_checkpoint(checkpoint, replace(run, seconds=seconds), *learners)
-        curves = tuple(CurvePoint(**point) for point in run.curves)
-        so_far = TrainingRun(plan, run.seed, folder / "weights.npz", seconds / 3600, curves)
+        so_far = TrainingRun(
+            plan, run.seed, folder / "weights.npz", seconds / 3600, tuple(run.curves)
+        )
         weights().save(so_far.weights)
         write_text(folder / "curves.csv", so_far.to_csv())
         return so_far
@@ -145,7 +134,7 @@ def train(
             if now.steps * _POINTS // plan.steps > before * _POINTS // plan.steps:
                 dice = derive_seed(run.seed, "test", now.rounds)
                 won = win_rate(champion_policy(ppo.weights()), odds_policy, plan.tables // 4, dice)
-                run.curves.append({"steps": now.steps, "win_rate": won, **losses})
+                run.curves.append(CurvePoint(now.steps, won, **losses))
             yield min(now.steps, plan.steps)
         while table and table.steps < plan.guard_steps:
             table.advance()

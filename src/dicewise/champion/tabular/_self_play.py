@@ -118,10 +118,8 @@ class SelfPlay:
         if run.steps >= total:
             return
         settled = min(int(run.steps) / total / _SETTLING, 1)
-        entropy, steps = (
-            first * (last / first) ** settled,
-            min(total // 20 + 1, _MOST_STEPS_AT_ONCE),
-        )
+        entropy = first * (last / first) ** settled
+        steps = min(total // 20 + 1, _MOST_STEPS_AT_ONCE)
         values = Values(run.win_rates[np.newaxis], np.zeros(0), run.games.copy())
         run.steps[...] += _practise(
             run, values, blank_trajectory(), steps, entropy, steep, admission_for(total)

@@ -89,10 +89,8 @@ def chance_of(values: Values, game: NotedPosition, opener: int, loser: int) -> f
 
 @compiled
 def scale_of(values: Values, game: NotedPosition) -> Scale:
-    winner_opens = int(game.opener == WINNER)
-    return Scale(
-        chance_of(values, game, winner_opens, 0), chance_of(values, game, 1 - winner_opens, 1)
-    )
+    opener = int(game.opener == WINNER)  # If seat 0 loses.
+    return Scale(chance_of(values, game, opener, 0), chance_of(values, game, 1 - opener, 1))
 
 
 @compiled
@@ -114,9 +112,8 @@ def worth_of_call(values: Values, scale: Scale, game: NotedPosition, call: int) 
     if len(values.by_caution) and call != FORFEIT:
         note_caution(after, call != EXACT)
     play(after, call, 0)
-    die = int(remaining(after, 1) < remaining(game, 1)) - int(
-        remaining(after, 0) < remaining(game, 0)
-    )
+    die = int(remaining(after, 1) < remaining(game, 1))
+    die -= remaining(after, 0) < remaining(game, 0)
     usual = (scale.won * (1 + die) + scale.lost * (1 - die)) / 2
     beyond = (chance_of(values, after, after.turn, NOBODY) - usual) / stake_of(scale)
     return min(max(die + beyond, -_MOST_STAKES), _MOST_STAKES)
