@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from run import PYTHON, ROOT, install
 
+BROWSERS = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 LINTERS = ["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports", "--no-cache"], ["mypy"]
 
 
@@ -23,16 +24,18 @@ def tool(*arguments: str) -> bool:
 
 
 def find_browser() -> None:
-    """The web table's tests need Chromium: the machine's own, the system's, or Playwright's."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if os.environ.get("DICEWISE_CHROMIUM") or any(map(shutil.which, names)):
+    """The web table's tests need Chromium: the machine's own, the system's, or Playwright's.
+
+    Its headless shell is the same engine without a browser's windows, and takes half the time.
+    """
+    if os.environ.get("DICEWISE_CHROMIUM") or shutil.which(BROWSERS[0]):
         return
     if sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get"):
         subprocess.call(["apt-get", "update", "-qq"])
-        subprocess.call(["apt-get", "install", "-qq", "-y", "chromium", "fonts-dejavu-core"])
-        if shutil.which("chromium"):
-            return
-    if not tool("playwright", "install", "chromium"):
+        for name in BROWSERS[:2]:
+            if not subprocess.call(["apt-get", "install", "-qq", "-y", name, "fonts-dejavu-core"]):
+                break
+    if not any(map(shutil.which, BROWSERS)) and not tool("playwright", "install", "chromium"):
         sys.exit("No Chromium could be installed. Put one on PATH, or set DICEWISE_CHROMIUM.")
 
 

@@ -14,6 +14,7 @@ from contextlib import ExitStack, closing, contextmanager
 import httpx
 import pytest
 
+from check import BROWSERS
 from dicewise import coach
 from dicewise.michigan import SecureDice
 from dicewise.web._limits import Limits
@@ -205,7 +206,7 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)
-    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    on_path = map(shutil.which, BROWSERS)
     program = os.environ.get("DICEWISE_CHROMIUM") or next(filter(None, on_path), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
