@@ -18,7 +18,7 @@ def main() -> None:
     names = [
         name
         for name, kind in BUILT_IN.items()
-        if kind.is_installed and name not in ("odds", "coach", "equilibrium")
+        if kind.is_installed and name not in ("odds", "coach", "equilibrium", "cheat-sheet")
     ]
     print("| rules | " + " | ".join(f"`{name}`" for name in names) + " | forfeits |")
     print("| --- " * (len(names) + 2) + "|")

@@ -15,8 +15,10 @@ from dicewise.games import referee
 from dicewise.michigan import Bid, Forfeit, Game, Pass, SeededDice, State
 from tests.mixtures import mixtures, starts
 
+HEADS_UP_ONLY = "equilibrium", "cheat-sheet"
+
 pytestmark = pytest.mark.parametrize(
-    "name", [name for name, kind in BUILT_IN.items() if not kind.kernel and name != "equilibrium"]
+    "name", [n for n, kind in BUILT_IN.items() if not kind.kernel and n not in HEADS_UP_ONLY]
 )
 both_rule_sets = pytest.mark.parametrize("rules", ["michigan", "michigan-full"])
 

@@ -87,7 +87,7 @@ def test_a_large_round_is_shown_with_its_cups_in_groups(cli):
     done = cli("equilibrium", "perudo", "--dice", 5, 5, "--shipped", "--after", "3 6, 7 4")
     assert max(map(len, done.stdout.splitlines())) <= 80
     # With at most one die that counts, seven fours cannot be true.
-    (row,) = (line.split() for line in done.stdout.splitlines() if line.startswith("dudo"))
+    _, row = (line.split() for line in done.stdout.splitlines() if line.startswith("dudo"))
     assert row[1:3] == ["100", "100"]
     assert float(row[6].replace(".", "0")) < 100
 

@@ -37,6 +37,9 @@ BUILT_IN = {
     "random": BuiltIn("agents._random:RandomAgent", "Does anything at all. A gentle start."),
     "expectation": BuiltIn("agents._expectation:ExpectationAgent", "Counts on the average."),
     "odds": BuiltIn("agents._odds:OddsAgent", "Knows the exact odds, and trusts them alone."),
+    "cheat-sheet": BuiltIn(
+        "equilibrium:CheatSheetAgent", "Follows one printed page. Heads-up, with no pushes."
+    ),
     "reader": BuiltIn("agents._reader:ReaderAgent", "Listens to your bids and guesses your cup."),
     "champion": BuiltIn(
         "champion:ChampionAgent", "Taught itself by playing. Bluffs when it pays.",

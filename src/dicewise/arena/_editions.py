@@ -24,6 +24,7 @@ _DATA = {
     "soar": ("soar/rules/*.soar",),
     "champion": ("champion/**/*.npz", _SOLVED),
     "champion:FILE": (_SOLVED,),
+    "cheat-sheet": ("equilibrium/cheat_sheets.json",),
     "equilibrium": (_SOLVED,),
     "equilibrium:FILE": (_SOLVED,),
 }

@@ -11,9 +11,18 @@ from ._advice import (
     solved_game as solved_game,
 )
 from ._agent import EquilibriumAgent as EquilibriumAgent, EquilibriumSpec as EquilibriumSpec
+from ._cheat_sheet import (
+    CheatSheet as CheatSheet,
+    Score as Score,
+    cheat_sheet as cheat_sheet,
+    cheat_sheets as cheat_sheets,
+    write_cheat_sheets as write_cheat_sheets,
+)
+from ._cheat_sheet_agent import CheatSheetAgent as CheatSheetAgent
+from ._cheat_sheet_fit import fit_cheat_sheet as fit_cheat_sheet
 from ._exact import BestResponse as BestResponse, best_response as best_response
 from ._file import Measured as Measured, write_rounds as write_rounds
-from ._grid import Grid as Grid
+from ._grid import RARE as RARE, Grid as Grid
 from ._openspiel import (
     openspiel_exploitability as openspiel_exploitability,
     openspiel_game as openspiel_game,
@@ -25,7 +34,9 @@ from ._shipped import (
     RESTRICTED as RESTRICTED,
     SHIPPED as SHIPPED,
     shipped as shipped,
+    shipped_dice as shipped_dice,
     shipped_files as shipped_files,
+    shipped_rules as shipped_rules,
 )
 from ._solution import (
     Solution as Solution,

@@ -100,8 +100,10 @@ class Solution:
             document["openspiel_exploitability"] = 2 * self.exploitability
         return document | {"decisions": [grid.to_json() for grid in grids]}
 
-    def describe(self, after: Moves = ()) -> str:
-        """The game, its figures and one grid, as text."""
+    def describe(
+        self, after: Moves = (), *, face: int | None = None, holding: int | None = None
+    ) -> str:
+        """The game, its figures and one grid, as text. The options are `Grid.describe`'s."""
         lines = [
             str(self._game),
             f"The opener wins {self.value:.2%}. "
@@ -122,7 +124,7 @@ class Solution:
             ]
         else:
             lines.append("It has no bound for the whole game, as not every later round is solved.")
-        return "\n".join([*lines, "", str(self.grid(after))])
+        return "\n".join([*lines, "", self.grid(after).describe(face, holding)])
 
     def __repr__(self) -> str:
         return self.describe()

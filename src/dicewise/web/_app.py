@@ -24,6 +24,7 @@ from dicewise.web import (
     _play_routes,
     _rules_routes,
     _seating_routes,
+    _solution_routes,
 )
 from dicewise.web._answers import Refusal
 from dicewise.web._coach_off import check_coach_is_allowed
@@ -65,7 +66,7 @@ def create_app(lobby: Lobby, *, names: Collection[str], public_url: str | None) 
     checks = [Depends(_check_query), Depends(note_request)]
     for routes in _seating_routes, _play_routes, _history_routes, _device_routes, _rules_routes:
         app.include_router(routes.router, prefix="/api", dependencies=checks)
-    for routes in _coach_routes, _analysis_routes:
+    for routes in _coach_routes, _analysis_routes, _solution_routes:
         app.include_router(
             routes.router, prefix="/api", dependencies=[*checks, Depends(check_coach_is_allowed)]
         )

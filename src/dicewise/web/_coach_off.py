@@ -7,7 +7,7 @@ from dicewise.web._limits import RefusedError
 from dicewise.web._menu import about
 
 # The routes that advise on any position of a family of games, by the first word of their path.
-_ADVISERS = {"analysis": "michigan", "policy": "pig"}
+_ADVISERS = {"analysis": "michigan", "solutions": "michigan", "policy": "pig"}
 _SEARCHED_GAMES = 50
 
 

@@ -39,6 +39,13 @@ def command(
             "or four in all with pushes or passes.",
         ),
     ] = None,
+    lives: Annotated[
+        tuple[int, int] | None,
+        typer.Option(
+            metavar="N N",
+            help="In a game for lives: the opener's, then the responder's. All of them by default.",
+        ),
+    ] = None,
     exact: Annotated[
         Exacts | None,
         typer.Option(case_sensitive=False, help="Who still has an exact call. Both by default."),
@@ -50,6 +57,16 @@ def command(
     after: Annotated[
         list[str] | None,
         typer.Option(metavar="MOVES", help='Show the decision after these: "1 4, 2 5 push 5".'),
+    ] = None,
+    face: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Group the cups by how many of this face they hold. By default, the last bid's.",
+        ),
+    ] = None,
+    holding: Annotated[
+        int | None, typer.Option(metavar="N", help="List each cup that holds so many of that face.")
     ] = None,
     target: Annotated[
         float | None,
@@ -79,6 +96,9 @@ def command(
     champion: Annotated[
         bool, typer.Option("--champion", help="Show what the champion plays by default instead.")
     ] = False,
+    cheat_sheet: Annotated[
+        bool, typer.Option("--cheat-sheet", help="Print a solved game's play on one page.")
+    ] = False,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -97,12 +117,27 @@ def command(
     table = {"--exact": exact, "--starting-dice": starting_dice}
     table |= {"--shipped": shipped or None, "--champion": champion or None}
     effort = {"--target": target, "--iterations": iterations, "--plain": plain}
+    grouping = {"--face": face, "--holding": holding}
+    if cheat_sheet:
+        others = {"--dice": dice, "--lives": lives, "--after": after, "--faces": faces}
+        _refuse(
+            table | effort | grouping | others | {"--out": out}, "has no effect on a cheat sheet"
+        )
+        sheet = equilibrium.cheat_sheet(game)
+        if json:
+            print_json(sheet.to_json())
+        else:
+            print(sheet)
+        return
+    if json:
+        _refuse(grouping, "has no effect on the JSON, which has every cup")
     check_outputs((), [game], own={FileKind.ROUND: out})
     if name != OPENSPIEL:
         _refuse({"--faces": faces}, "is only for openspiel")
 
     wanted: Endgame | OpenSpielGame | None = None
     if name == OPENSPIEL:
+        _refuse({"--lives": lives}, "is not for openspiel, which is one round")
         wanted = OpenSpielGame(dice or (1, 1), len(FACES) if faces is None else faces)
     elif not (name.endswith(".npz") or zipfile.is_zipfile(game)):
         rules, left = load_rules(game), exact or Exacts.BOTH
@@ -115,6 +150,7 @@ def command(
             if starting_dice is None
             else starting_dice,
             rules=rules,
+            lives=lives,
         )
     if not isinstance(wanted, Endgame):
         _refuse(table, "is only for a round of a rule set that is yet to be solved")
@@ -122,7 +158,7 @@ def command(
     copy = out
     if wanted is None:
         _refuse(effort, "has no effect on a saved solution")
-        solution = equilibrium.load_solution(game, dice)
+        solution = equilibrium.load_solution(game, dice, lives)
     elif isinstance(wanted, Endgame) and (shipped or champion):
         _refuse(effort, "has no effect on a shipped solution")
         solution = equilibrium.shipped_solution(wanted, restricted=champion)
@@ -140,7 +176,7 @@ def command(
         if json:
             print_json(solution.to_json(moves))
         else:
-            print(solution.describe(moves))
+            print(solution.describe(moves, face=face, holding=holding))
 
     deliver([(copy, solution.save)], show)
 

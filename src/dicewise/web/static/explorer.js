@@ -2,6 +2,7 @@
 
 import { get } from "./client.js";
 import { copier, field, fill, h, menu, meter, panel, toast } from "./dom.js";
+import { solvedTabs } from "./solved.js";
 import { capital, percent } from "./words.js";
 
 // Even in lightness, so it reads without colour vision. The legend in pages.css has the same stops.
@@ -40,7 +41,7 @@ export async function showExplorer(root, signal, game = "pig", goal = "", ...pla
     reload();
   };
   kind.onchange = () => map?.paint(kind.value);
-  fill(root, h("div.sheet", h("h1", "Perfect play, mapped"), h("div.fields", field("Game", games), field("Goal", goals), field("Show", kind)), body));
+  fill(root, solvedTabs("explore"), h("div.sheet", h("h1", "Perfect play, mapped"), h("div.fields", field("Game", games), field("Goal", goals), field("Show", kind)), body));
   await reload();
 }
 

@@ -1,6 +1,7 @@
 // Which screen the address asks for.
 
 import { showAnalysis } from "./analysis.js";
+import { showCheatSheet } from "./cheat-sheet.js";
 import { failure } from "./coach.js";
 import { showDeviceLink, showDevices, tradeInOldToken } from "./devices.js";
 import { fill, h } from "./dom.js";
@@ -14,6 +15,7 @@ import { showPractice } from "./practice.js";
 import { showReview } from "./review.js";
 import { showRules } from "./rules.js";
 import { showSetup } from "./setup.js";
+import { showSolved } from "./solved.js";
 
 const SCREENS = new Map([
   ["new", [showSetup, "Set up a table"]],
@@ -29,6 +31,8 @@ const SCREENS = new Map([
   ["history", [showHistory, "History"]],
   ["rules", [showRules, "Rules"]],
   ["explore", [showExplorer, "Explorer"]],
+  ["solved", [showSolved, "Solved games"]],
+  ["cheat-sheet", [showCheatSheet, "Cheat sheet"]],
 ]);
 
 const main = document.querySelector("main");
