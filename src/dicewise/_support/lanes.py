@@ -1,7 +1,7 @@
 """Sixteen floats that compiled code handles as one value.
 
-Numba does not vectorise loops this short, or look-ups in a small table, and some of our kernels
-are little else. LLVM maps these onto whatever vectors the processor has.
+Numba does not vectorise loops this short, or look-ups in a small table, and the solver and the
+heads-up policy's training are little else. LLVM maps these onto whatever vectors the processor has.
 """
 
 import operator
