@@ -20,13 +20,9 @@ CHOICES = {
 }
 
 
-def mixtures(every=False):
-    choices, sets = CHOICES, list(RULE_SETS.values())
-    if not every:
-        choices = {name: own[:-1] if name in ("wild_ones", "ones_rank") else own for name, own in list(CHOICES.items())[:9]}  # fmt: skip  # noqa: E501
-        sets = sets[:5]
-    options = st.fixed_dictionaries({name: st.sampled_from(own) for name, own in choices.items()})
-    named = st.sampled_from(sets)
+def mixtures():
+    options = st.fixed_dictionaries({name: st.sampled_from(own) for name, own in CHOICES.items()})
+    named = st.sampled_from(list(RULE_SETS.values()))
     return st.builds(house_rules, st.just("drawn"), options, named) | named
 
 

@@ -72,7 +72,7 @@ def learn_and_grade_pig(goal, outcomes, method, seed):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), mixtures(True), SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
 def play_batches(players, dice, rules, seed):
     batch = Batch(35, players=players, dice=dice, rules=rules, seed=seed)
     batch.play_randomly(300)
@@ -86,7 +86,7 @@ def play_batches(players, dice, rules, seed):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), mixtures(True), SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
 def train(players, dice, rules, seed):
     games = noted_games(8, players, dice, rules, seed)
     rng = np.random.default_rng(seed)
@@ -99,14 +99,14 @@ def train(players, dice, rules, seed):
 
 
 @settings(max_examples=4)
-@given(mixtures(True), SEEDS)
+@given(mixtures(), SEEDS)
 def train_a_table(rules, seed):
     (self_play := SelfPlay(rules, 100_000, seed)).advance()
     assert self_play.policy()
 
 
 @settings(max_examples=4)
-@given(st.integers(1, 6), mixtures(True), SEEDS)
+@given(st.integers(1, 6), mixtures(), SEEDS)
 def train_an_exploiter(dice, rules, seed):
     games, start = noted_games(64, 2, dice, rules, seed), partial(exploiters_start, load_weights())
     exploiter, opponent = Exploiter(start, games), Champion(ChampionAgent(), rules)
@@ -115,7 +115,7 @@ def train_an_exploiter(dice, rules, seed):
 
 @settings(max_examples=8)
 @example((6, 1), PERUDO, 0.3)
-@given(st.sampled_from([(1, 1), (1, 2), (2, 1)]), mixtures(True), st.sampled_from([0, 0.3]))
+@given(st.sampled_from([(1, 1), (1, 2), (2, 1)]), mixtures(), st.sampled_from([0, 0.3]))
 def solve_rounds(dice, rules, plain):
     game = equilibrium.Endgame(dice=dice, starting_dice=6, rules=rules)
     solved = equilibrium.solve(game, iterations=12, target=0.1, plain=plain, worth=lambda _: 0.4)
@@ -123,7 +123,7 @@ def solve_rounds(dice, rules, plain):
 
 
 @settings(max_examples=20)
-@given(st.integers(2, 10), st.integers(1, 6), mixtures(True), SEEDS)
+@given(st.integers(2, 10), st.integers(1, 6), mixtures(), SEEDS)
 def coach_a_turn(players, dice, rules, seed):
     record = play_game([RandomAgent() for _ in range(players)], dice=dice, rules=rules, seed=seed)
     turns = [state for state in record.states() if state.turn is not None]

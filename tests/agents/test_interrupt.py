@@ -37,7 +37,7 @@ class Shouter(RandomAgent):
 
 
 @settings(max_examples=60)
-@given(starts(5), mixtures(True), st.integers(0, 2**32))
+@given(starts(5), mixtures(), st.integers(0, 2**32))
 def test_the_referee_asks_in_order_and_its_record_replays(start, rules, seed):
     rules, asked = replace(rules, name="drawn", out_of_turn=True), []
     agents = [Shouter(seed + seat, asked) for seat in range(len(start))]

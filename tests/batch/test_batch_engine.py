@@ -69,7 +69,7 @@ def check_turn(batch, turns, state):
 @settings(max_examples=80)
 @given(
     dice=starts(),
-    rules=mixtures(True),
+    rules=mixtures(),
     seed=st.integers(0, 2**32),
     calling=st.sampled_from([0.02, 0.3, 0.7]),
 )
@@ -108,7 +108,7 @@ def test_the_engines_agree_move_for_move(dice, rules, seed, calling):
 
 
 @settings(max_examples=25)
-@given(starts(), mixtures(True), st.integers(0, 2**32))
+@given(starts(), mixtures(), st.integers(0, 2**32))
 def test_compiled_random_play_is_the_same_as_stepping(dice, rules, seed):
     stepped, played = (
         Batch(40, players=len(dice), dice=dice, rules=rules, seed=seed) for _ in "ab"
@@ -121,7 +121,7 @@ def test_compiled_random_play_is_the_same_as_stepping(dice, rules, seed):
 
 
 @settings(max_examples=25)
-@given(starts(4), mixtures(True), st.integers(0, 2**32), st.integers(0, 12))
+@given(starts(4), mixtures(), st.integers(0, 2**32), st.integers(0, 12))
 def test_random_moves_are_the_legal_ones_evenly_and_no_other_is_taken(dice, rules, seed, steps):
     batch = Batch(1, players=len(dice), dice=dice, rules=rules, seed=seed)
     batch.play_randomly(steps)

@@ -21,7 +21,7 @@ from dicewise.michigan.batch.position import take, tally_of
 from tests.mixtures import mixtures, starts
 
 BAR = replace(RULE_SETS["chui-niu"], name="bar", least_opening="any", exact="spot-on")
-tables = st.integers(2, 4), st.integers(1, 3), mixtures(True), st.integers(0, 10**6)
+tables = st.integers(2, 4), st.integers(1, 3), mixtures(), st.integers(0, 10**6)
 
 
 def turns(seats, dice, rules, seed):
@@ -92,7 +92,7 @@ def test_a_play_out_agrees_with_the_same_players_on_the_readable_engine(rules, m
 
 
 @settings(max_examples=150)
-@given(starts(), mixtures(True), st.sampled_from(FACES), st.data())
+@given(starts(), mixtures(), st.sampled_from(FACES), st.data())
 def test_an_opening_just_above_the_expected_count_is_likelier_true_from_an_honest_player(
     dice, rules, face, data
 ):
@@ -146,7 +146,7 @@ def test_a_move_that_the_champion_never_makes_still_speaks_and_a_push_wipes_it_o
 
 @settings(max_examples=15)
 @example(3, 2, replace(BAR, out_of_turn=True), 1)
-@given(st.integers(2, 3), st.integers(1, 2), mixtures(True), st.integers(0, 10**6))
+@given(st.integers(2, 3), st.integers(1, 2), mixtures(), st.integers(0, 10**6))
 def test_a_call_is_worth_the_mean_of_what_the_engine_makes_of_each_deal(seats, dice, rules, seed):
     def chance(state, seat):
         return Evaluation(state.view(seat), endgames=False).waiting()

@@ -23,7 +23,7 @@ from tests.mixtures import mixtures
 tables = {
     "seats": st.integers(2, 4),
     "dice": st.integers(1, 6),
-    "rules": mixtures(True),
+    "rules": mixtures(),
     "seed": st.integers(0, 10**6),
 }
 

@@ -32,7 +32,7 @@ def positions(start, rules, seed):
         )
 
 
-@given(starts(5), mixtures(True), st.integers(0, 2**32))
+@given(starts(5), mixtures(), st.integers(0, 2**32))
 def test_every_choice_at_a_prompt_is_accepted_and_means_what_it_says(start, rules, seed):
     for board, view in positions(start, rules, seed):
         moves, legal = [], view.legal
@@ -47,7 +47,7 @@ def test_every_choice_at_a_prompt_is_accepted_and_means_what_it_says(start, rule
 
 
 @settings(max_examples=15)
-@given(starts(4), mixtures(True), st.integers(0, 2**32))
+@given(starts(4), mixtures(), st.integers(0, 2**32))
 def test_every_move_of_a_hint_is_accepted(start, rules, seed):
     for _, (board, view) in zip(range(6), positions(start, rules, seed), strict=False):
         for option in hint(view, board.narrator.names).options:

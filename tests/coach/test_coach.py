@@ -46,7 +46,7 @@ def test_a_hint_ranks_legal_moves_and_gives_the_exact_odds():
 def turns(draw, **options):
     """At any size of table, and mostly reached by poor play."""
     dice, rng = draw(starts()), Random(draw(st.integers(0, 10**6)))
-    rules = replace(draw(mixtures(True)), **options)
+    rules = replace(draw(mixtures()), **options)
     agents = [load_agent(rng.choice(["random", "random", "odds", "expectation"])) for _ in dice]
     states = play_game(agents, dice=dice, rules=rules, seed=rng.getrandbits(32)).states()
     state = rng.choice([state for state in states if state.turn is not None])

@@ -16,7 +16,7 @@ POSITION = "--cup", 44166, "--dice", 5, 4, 3
 
 
 @settings(max_examples=30)
-@given(starts(5), mixtures(True), st.integers(0, 10**6))
+@given(starts(5), mixtures(), st.integers(0, 10**6))
 def test_every_turn_of_a_game_can_be_typed_back_in(start, rules, seed):
     agents = [RandomAgent() if seat % 2 else OddsAgent() for seat in range(len(start))]
     for state in play_game(agents, dice=start, rules=rules, seed=seed).states():

@@ -39,7 +39,7 @@ def test_each_game_follows_its_own_seed_in_a_list():
 
 
 @settings(max_examples=15)
-@given(starts(4), mixtures(True), st.integers(0, 2**32))
+@given(starts(4), mixtures(), st.integers(0, 2**32))
 def test_any_rules_are_played_to_the_end_on_the_learners_turns(dice, rules, seed):
     table = {"players": len(dice), "dice": dice, "rules": replace(rules, out_of_turn=False)}
     envs, ended = vector(**table, on_illegal="raise"), np.zeros(4, bool)

@@ -33,7 +33,7 @@ def games(draw, most_moves=60):
     game = Game(
         "ABCDEFGHIJ"[: len(start)],
         dice=start,
-        rules=draw(mixtures(True)),
+        rules=draw(mixtures()),
         source=SeededDice(seed),
     )
     agent = RandomAgent(seed)

@@ -192,7 +192,7 @@ def test_each_game_speaks_its_own_words():
     assert {parse_move(word, state) for word in ("calza", "spot on", "call spot-on")} == {Exact()}
 
 
-@given(mixtures(True))
+@given(mixtures())
 def test_the_rules_page_tells_of_no_move_that_the_game_lacks(rules):
     page = " ".join(f"{section.title} {section.text}" for section in explain(rules)).lower()
     has = {"push": rules.push, "pass": rules.passing != "never", "calza": rules.exact == "calza"}

@@ -33,7 +33,7 @@ def forfeits(record):
 
 def test_the_bundled_agent_plays_any_mixture():
     @settings(max_examples=40)
-    @given(starts(3), mixtures(True), st.integers(0, 2**32))
+    @given(starts(3), mixtures(), st.integers(0, 2**32))
     def play(dice, rules, seed):
         table = [agent, RandomAgent(), OddsAgent()][: len(dice)]
         assert forfeits(play_game(table, dice=dice, rules=rules, seed=seed)) == []

@@ -31,7 +31,7 @@ def background():
     pool.shutdown(wait=False)
 
 
-@given(starts(4), mixtures(True), st.integers(0, 2**32))
+@given(starts(4), mixtures(), st.integers(0, 2**32))
 def test_a_view_is_the_same_after_the_wire(start, rules, seed):
     class Clumsy(RandomAgent):
         def act(self, view):

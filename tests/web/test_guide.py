@@ -39,7 +39,7 @@ def guided(game, **more):
     return Setup(game=game, dice=5, goal=None, coach=True, pace=0, guided=True, **more)
 
 
-@given(mixtures(True))
+@given(mixtures())
 def test_every_move_of_the_rules_is_taught_when_it_can_be_made_and_no_other(rules):
     setup = guided("house", rules=rules.options)
     showdowns = follow(setup).play.game.state.showdowns
