@@ -1,5 +1,6 @@
 """Packages meet at their exports. import-linter holds the layers, and forbids circles."""
 
+import ast
 from importlib import import_module
 from pathlib import Path
 
@@ -29,3 +30,19 @@ def test_every_export_loads(package):
     module = import_module(package)
     assert module.__all__
     assert [name for name in module.__all__ if not hasattr(module, name)] == []
+
+
+@pytest.mark.parametrize("name", ["position", "compiled"])
+def test_the_batch_engines_open_modules_export_just_what_other_packages_use(name):
+    module = import_module(f"dicewise.michigan.batch.{name}")
+    files = [*ROOT.rglob("*.py"), *(Path(__file__).parents[1] / "benchmarks").glob("*.py")]
+    sources = [path.read_text() for path in files if path.parent != ROOT / "michigan" / "batch"]
+    used = {
+        alias.name
+        for source in sources
+        if module.__name__ in source
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.ImportFrom) and node.module == module.__name__
+        for alias in node.names
+    }
+    assert used == set(module.__all__)

@@ -35,7 +35,7 @@ _PLAIN = {
     "perudo": (0.34, 140),
     "liars-dice": (0.3, 130),
     "dudo": (0.41, 130),
-    "jokers": (0.395, 130),
+    "jokers": (0.42, 260),
     "chui-niu": (0.46, 200),
 }
 """The plain players' share, which keeps each game's bound under 60%, and the iterations."""

@@ -38,6 +38,11 @@ from dicewise.michigan.batch.position import (
     tally_of,
 )
 
+__all__ = [
+    "Bytes", "Flags", "Games", "Numbers", "carry_on", "compiled", "deal", "draw", "kernel",
+    "new_games", "play", "random_move", "random_push", "roll", "start_game", "start_games",
+]  # fmt: skip
+
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 Games = NDArray[Any]

@@ -20,6 +20,15 @@ from dicewise.michigan._options import OPTIONS
 from dicewise.michigan._rules import ONES_RANKS, Rules
 from dicewise.michigan._view import View
 
+__all__ = [
+    "ABOVE_PLAYERS", "CALZA", "DIFFERENCE", "LOG", "NOBODY", "NO_PASS", "ONCE", "PASS_AGAIN",
+    "PLAIN", "POSITION", "SPOT_ON", "UNTIL_BID", "WINNER", "Position", "all_alike", "all_dice",
+    "can_challenge", "can_exact", "can_pass", "count_of", "count_to_beat", "faces_of", "has",
+    "logged", "lose_die", "lowest_counts", "make_bid", "make_pass", "matching", "options_of",
+    "position_of", "push_number", "remaining", "row_of", "seat_after", "settle_challenge",
+    "settle_exact", "showing", "single", "size", "surplus", "take", "tally_of",
+]  # fmt: skip
+
 NOBODY = -1
 LOG = 32
 """How many of a round's moves are remembered. Move n is at place n % LOG."""
