@@ -157,6 +157,12 @@ def test_rules_that_leave_out_the_optional_options_stand_alone_whatever_their_na
     assert record_from_json(data).rules.options == DUDO.options
 
 
+def test_a_whole_number_of_lives_may_be_written_with_a_point():
+    data = Game(rules=replace(DUDO, name="ours", lives=2)).record.to_json()
+    data["rules"]["lives"] = 2.0
+    assert record_from_json(data).replay().lives == (2, 2)
+
+
 @pytest.mark.parametrize(
     ("typed", "move"),
     [

@@ -49,6 +49,7 @@ def house_rules(name: str, options: Mapping[str, object], base: Rules | None = N
     for option in OPTIONS:
         if option.name in options:
             value = options[option.name]
+            value = int(value) if isinstance(value, float) and value.is_integer() else value
             fits = isinstance(value, str) and _spelt(value, "-") in option.choices
             chosen[option.field] = _spelt(str(value), "-") if fits else value
     rules = replace(base or MICHIGAN, name=name, title=name, blurb="House rules.", **chosen)
