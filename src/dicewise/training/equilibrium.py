@@ -34,7 +34,7 @@ _ROUND_TARGET, _ROUND_ITERATIONS = 0.004, 600
 _PLAIN = {
     "perudo": (0.34, 140),
     "liars-dice": (0.3, 130),
-    "dudo": (0.41, 130),
+    "dudo": (0.445, 260),
     "jokers": (0.42, 260),
     "chui-niu": (0.46, 200),
 }
