@@ -6,8 +6,7 @@ import pytest
 
 from dicewise import InputError
 from dicewise.arena import match, tournament
-from dicewise.pig import load_rules
-from dicewise.pig._record import record_from_json
+from dicewise.pig import load_rules, record_from_json
 from dicewise.pig.policies import load_policy
 
 

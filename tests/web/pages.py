@@ -3,6 +3,8 @@
 import json
 import re
 
+from playwright.sync_api import Error
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 
@@ -47,7 +49,12 @@ def button(page, name):
 def act(control):
     """Click a control, and wait until the table has moved on from it."""
     element = control.element_handle()
-    element.click()
+    try:
+        element.click()
+    except Error as error:
+        if "not attached" not in error.message:
+            raise
+        act(control)  # News from the server redrew it before the click.
     element.wait_for_element_state("hidden")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -96,6 +97,7 @@ def test_the_showdown_with_a_resigned_player_is_shown_and_they_leave_in_one_step
     bea.move({"bid": [1, 3]})
     cal.move({"bid": [9, 6]})
     cal.ask("POST", "/resign")
+    expect(page.locator(".felt")).to_contain_text(re.compile("resigned", re.IGNORECASE))
     act(button(page, "Challenge"))
     expect(page.locator(".verdict h2")).to_have_text("Cea loses a die, leaving 4.")
     expect(page.locator(".hand .die[data-face]")).to_have_count(15)
