@@ -27,23 +27,10 @@ from dicewise.michigan import (
     parse_move,
     record_from_json,
 )
+from tests.michigan.positions import dealt, refusal
 
 SHOUTED = replace(PERUDO, name="shouted", out_of_turn=True)
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-def dealt(rules, *cups, moves=(), lives=None):
-    state = State.new(len(cups), dice=[*map(len, cups)], rules=rules, most=5, lives=lives)
-    state = state.deal(cups)
-    for move in moves:
-        state = state.play(move)
-    return state
-
-
-def refusal(state, move):
-    with pytest.raises(IllegalMoveError) as caught:
-        state.play(move)
-    return str(caught.value)
 
 
 def listed(state):

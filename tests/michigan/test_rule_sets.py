@@ -2,14 +2,12 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, strategies as st
 
-from dicewise import IllegalMoveError, InputError
+from dicewise import InputError
 from dicewise.michigan import (
-    MICHIGAN,
     RULE_SETS,
     Bid,
     Challenge,
@@ -19,31 +17,17 @@ from dicewise.michigan import (
     Game,
     Pass,
     Rules,
-    State,
     explain,
     load_rules,
     parse_move,
     record_from_json,
 )
+from tests.michigan.positions import dealt, refusal
 from tests.mixtures import CHOICES, mixtures
 
 FRIDAY = (
     'format = 1\nname = "Friday night"\nbase = "perudo"\nopen_on_ones = true\nexact = "never"\n'
 )
-
-
-def dealt(rules, *cups, moves=(), most=5):
-    rules = replace(MICHIGAN, **rules) if isinstance(rules, dict) else rules
-    state = State.new(len(cups), dice=[len(cup) for cup in cups], rules=rules, most=most).deal(cups)
-    for move in moves:
-        state = state.play(move)
-    return state
-
-
-def refusal(state, *move):
-    with pytest.raises(IllegalMoveError) as caught:
-        state.play(*move)
-    return str(caught.value)
 
 
 def one_die_round(rules):

@@ -43,6 +43,11 @@ def json_object(data: object, what: str) -> dict[str, Any]:
     return {key: value for key, value in named.items() if value is not None}
 
 
+def without_point(value: object) -> object:
+    """2.0 as 2, since many programs write whole numbers so. Anything else stays as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def read_games(path: StrPath, parse: Callable[[object], _T]) -> Iterator[_T]:
     return (game.parse(parse) for game in game_texts(path))
 

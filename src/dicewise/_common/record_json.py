@@ -7,18 +7,14 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, StrictInt, StrictStr, ValidationError
 
-from dicewise._common.json_lines import json_object
+from dicewise._common.json_lines import json_object, without_point
 from dicewise._support.errors import InputError
 from dicewise._support.text import quoted
 
 _EXPECTED = {"int_type": "a whole number", "string_type": "text", "tuple_type": "a list"}
 
 
-def _without_point(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-Whole = Annotated[StrictInt, BeforeValidator(_without_point)]
+Whole = Annotated[StrictInt, BeforeValidator(without_point)]
 Wholes = Annotated[tuple[Whole, ...], Field(fail_fast=True)]
 
 

@@ -7,7 +7,6 @@ from ._agent import (
     BaseAgent as BaseAgent,
     call_hook as call_hook,
     has_policy as has_policy,
-    interrupts as interrupts,
     learns as learns,
     memory_of as memory_of,
     watches as watches,
@@ -29,7 +28,6 @@ from ._registry import (
 from ._seating import (
     Forfeiting as Forfeiting,
     Seating as Seating,
-    ask_off_turn as ask_off_turn,
     check_rules as check_rules,
     dismiss as dismiss,
     forfeiting as forfeiting,

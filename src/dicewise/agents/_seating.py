@@ -37,7 +37,7 @@ class Forfeiting:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
         self.observe = partial(_off_turn, agent, "observe") if watches(agent) else None
-        self.interrupt = partial(ask_off_turn, agent) if interrupts(agent) else None
+        self.interrupt = partial(_ask_off_turn, agent) if interrupts(agent) else None
 
     def act(self, view: View) -> Move:
         return ask(self._agent, view)
@@ -99,10 +99,10 @@ def ask(agent: Agent, view: View) -> Move:
     return move
 
 
-def ask_off_turn(agent: Agent, view: View) -> bool:
+def _ask_off_turn(agent: Agent, view: View) -> bool:
     """Whether the agent makes the exact call out of turn. One that fails has said no."""
     try:
-        return interrupts(agent) and bool(agent.interrupt(view))  # type: ignore[attr-defined]
+        return bool(agent.interrupt(view))  # type: ignore[attr-defined]
     except (Exception, SystemExit) as error:
         _log.warning("%s.interrupt failed: %s", type(agent).__name__, describe_error(error))
         return False

@@ -10,7 +10,7 @@ from dicewise import games, pig
 from dicewise._support.errors import InputError
 from dicewise._support.text import listing, quoted, suggestion
 from dicewise.coach import _pig
-from dicewise.coach._habits import HABITS, Habit, MoveTest, holds, is_a, rolls
+from dicewise.coach._habits import HABITS, Habit, MoveTest, drill_name, holds, is_a, rolls
 from dicewise.coach._michigan import analysis_of
 from dicewise.coach._position import Position, has_special_rounds
 from dicewise.coach._review import GradedMove
@@ -128,7 +128,7 @@ def _chose_between(move: GradedMove) -> bool:
 
 def _against(habit: Habit) -> Drill:
     """In two positions of three the habit is wrong. In the third, its move is the right one."""
-    name, answer = habit.name.replace(" ", "-"), partial(_either, habit.best, habit.played)
+    name, answer = drill_name(habit.name), partial(_either, habit.best, habit.played)
     return Drill(name, habit.name.capitalize(), answer, 2 / 3, habit.fits, habit.needs, True)
 
 

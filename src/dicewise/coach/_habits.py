@@ -12,6 +12,10 @@ MoveTest = Callable[[Any, Any], bool]
 """Of a position, and a move there."""
 
 
+def drill_name(habit: str) -> str:
+    return habit.replace(" ", "-")
+
+
 def is_a(*kinds: type) -> MoveTest:
     return lambda view, move: isinstance(move, kinds)
 

@@ -11,7 +11,7 @@ from math import comb
 from typing import Any
 
 from dicewise._support.text import plural
-from dicewise.coach._habits import HABITS
+from dicewise.coach._habits import HABITS, drill_name
 from dicewise.coach._review import GradedMove
 
 FEWEST_GAMES, FEWEST_CHOICES = 5, 40
@@ -46,7 +46,7 @@ class Leak:
     @property
     def drill(self) -> str:
         """The name of its drill, for `practice`."""
-        return self.name.replace(" ", "-")
+        return drill_name(self.name)
 
     def to_json(self) -> dict[str, Any]:
         positions = [{"game": game} | move.to_json() for game, move in self.positions]

@@ -145,7 +145,7 @@ def graded_moves(
     return tuple(
         _graded(_michigan.analysis_of(before.view(seat), record.players, opponents), round, n, move)
         for round, n, before, move, _ in _steps(record)
-        if move and _maker(before, move) == seat and not isinstance(move, michigan.Forfeit)
+        if move and before.mover(move) == seat and not isinstance(move, michigan.Forfeit)
     )
 
 
@@ -159,7 +159,7 @@ def turn_at(
         return list(record.states())[move - 1]
     state = record.until(round, move).replay()
     made = record.rounds[round - 1].steps[move - 1 : move]
-    seat = _maker(state, made[0].move) if made else state.turn
+    seat = state.mover(made[0].move) if made else state.turn
     if seat is None:
         raise InputError(f"Round {round} ended before move {move}.")
     return state.view(seat)
@@ -182,12 +182,6 @@ def headline(moves: Iterable[GradedMove]) -> str:
     return (
         f"In {plural(len(played), 'choice')} you made {listing(counts, 'and')}, and gave up {cost}."
     )
-
-
-def _maker(before: michigan.State, move: michigan.Move) -> int | None:
-    if isinstance(move, michigan.Exact) and move.seat is not None:
-        return move.seat
-    return before.turn
 
 
 def _check_seat(record: michigan.Record | pig.Record, seat: int) -> None:
@@ -221,7 +215,7 @@ def _review_michigan(
         curve.append(Point(round, number, win))
         if move is None:
             luck += analysis(after).evaluation.luck()
-        elif _maker(before, move) == seat and not isinstance(move, michigan.Forfeit):
+        elif before.mover(move) == seat and not isinstance(move, michigan.Forfeit):
             moves.append(_graded(analysis(before), round, number, move))
             if after.turn is None or after.pushed != before.pushed:
                 luck += win - moves[-1].judgement.played.win

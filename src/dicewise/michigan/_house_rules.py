@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dicewise._common.json_lines import without_point
 from dicewise._common.rules_file import RulesFile, check_keys, names_a_file, text_setting
 from dicewise._support.errors import InputError
 from dicewise._support.files import StrPath
@@ -48,8 +49,7 @@ def house_rules(name: str, options: Mapping[str, object], base: Rules | None = N
     chosen: dict[str, Any] = {}
     for option in OPTIONS:
         if option.name in options:
-            value = options[option.name]
-            value = int(value) if isinstance(value, float) and value.is_integer() else value
+            value = without_point(options[option.name])
             fits = isinstance(value, str) and _spelt(value, "-") in option.choices
             chosen[option.field] = _spelt(str(value), "-") if fits else value
     rules = replace(base or MICHIGAN, name=name, title=name, blurb="House rules.", **chosen)

@@ -18,8 +18,7 @@ def check_move(table: Table, cup: Dice, move: object) -> None:
 
 
 def _refusal(table: Table, cup: Dice, move: object) -> str | None:
-    seat = table.turn
-    caller = move.seat if isinstance(move, Exact) else None
+    seat, caller = table.turn, table.mover(move)
     if seat is not None and caller is not None and caller != seat:
         return _why_not_out_of_turn(table, caller)
     legal = table.legal

@@ -100,13 +100,12 @@ class State(Table):
 
         The move is that of the player on turn, unless it is an `Exact` that names another seat.
         """
-        seat = self.turn
-        if seat is None or not isinstance(move, Forfeit):
-            check_move(self, () if seat is None else self.cups[seat], move)
+        if self.turn is None or not isinstance(move, Forfeit):
+            check_move(self, () if self.turn is None else self.cups[self.turn], move)
+        seat = self.mover(move)
         assert seat is not None
-        if isinstance(move, Exact):
-            seat, move = (seat, Exact()) if move.seat in (None, seat) else (move.seat, move)
-            assert seat is not None
+        if isinstance(move, Exact) and seat == self.turn:
+            move = Exact()
         history = (*self.history, Action(seat, move))
         if isinstance(move, Bid) and move.push:
             return self._push(seat, move.push, reroll, history)

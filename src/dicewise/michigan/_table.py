@@ -149,6 +149,10 @@ class Table:
             return len(self.seats_in) > 2 and not is_palifico
         return self.rules.exact != "never"
 
+    def mover(self, move: object) -> int | None:
+        """The seat whose move this is: the one on turn, unless an `Exact` names another."""
+        return move.seat if isinstance(move, Exact) and move.seat is not None else self.turn
+
     def may_call_exact(self, seat: int) -> bool:
         """Whether a seat could make the exact call, if it were on turn."""
         has_one = self.has_exact and self.dice[seat] > 0 and seat not in self.exact_used

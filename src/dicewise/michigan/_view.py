@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from dicewise._support.errors import IllegalMoveError
 from dicewise.michigan._faces import Dice
-from dicewise.michigan._moves import Bid, Exact, Move, Pass, all_pushes
+from dicewise.michigan._moves import Bid, Move, Pass, all_pushes
 from dicewise.michigan._odds import Odds, bid_odds
 from dicewise.michigan._refusals import check_move
 from dicewise.michigan._table import Legal, Table
@@ -60,7 +60,7 @@ class View(Table):
 
     def check(self, move: object) -> None:
         """Raise `IllegalMoveError`, naming the rule, unless this player may make this move."""
-        mover = move.seat if isinstance(move, Exact) and move.seat is not None else self.turn
+        mover = self.mover(move)
         if mover not in (None, self.seat) and self.turn == self.seat:
             raise IllegalMoveError("You may not make the exact call for another player.")
         if mover not in (None, self.seat):

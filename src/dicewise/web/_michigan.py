@@ -103,7 +103,7 @@ class MichiganWebGame:
         return Exact(seat) if move_from_json(data) in (Exact(), Exact(seat)) else None
 
     def mover(self, move: Move) -> int:
-        seat = move.seat if isinstance(move, Exact) and move.seat is not None else self.turn
+        seat = self.game.state.mover(move)
         assert seat is not None
         return seat
 

@@ -97,12 +97,7 @@ class Batch:
 
     def turns(self) -> Turns:
         """The decisions that are waiting. Nothing is played, so nothing is paid."""
-        turns = self._blank_turns()
-        turns.seat[:], turns.winner[:], turns.reward[:] = self.games["turn"], NOBODY, 0
-        _kernels.describe(
-            self.games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
-        )
-        return turns
+        return self._described(self.games["turn"])
 
     def interrupters(self) -> NDArray[np.bool_]:
         """[game, seat]: whether the seat may now make the exact call out of turn."""
@@ -114,12 +109,7 @@ class Batch:
         """What one seat sees of each game, whoever is on turn."""
         if seat not in range(self.encoding.players):
             raise InputError(f"The seats run from 0 to {self.encoding.players - 1}, not {seat}.")
-        turns = self._blank_turns()
-        turns.seat[:] = seat
-        _kernels.describe(
-            self.games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
-        )
-        return turns.observation
+        return self._described(seat).observation
 
     def step(
         self, moves: ArrayLike, pushes: ArrayLike | None = None, *, seats: ArrayLike | None = None
@@ -182,6 +172,14 @@ class Batch:
                 f"not an array of {array.dtype} with shape {array.shape}."
             )
         return np.ascontiguousarray(array, np.int64)
+
+    def _described(self, seats: ArrayLike) -> Turns:
+        turns = self._blank_turns()
+        turns.seat[:], turns.winner[:], turns.reward[:] = seats, NOBODY, 0
+        _kernels.describe(
+            self.games, turns.seat, turns.observation, turns.move_mask, turns.push_mask
+        )
+        return turns
 
     def _blank_turns(self) -> Turns:
         """In one block of memory. Several would go back to the system, and fault in each step."""

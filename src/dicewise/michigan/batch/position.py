@@ -37,16 +37,10 @@ LOG = 32
 _PLACES: dict[str, dict[object, int]] = {
     o.field: {choice: n for n, choice in enumerate(o.choices)} for o in OPTIONS
 }
-BEFORE_DOUBLE, LOWEST, HIGHEST = (
-    _PLACES["ones_rank"][choice] for choice in ("before-double", "lowest", "highest")
-)
+LOWEST = _PLACES["ones_rank"]["lowest"]
 PASS_AGAIN, NO_PASS = (_PLACES["passing"][choice] for choice in ("again", "never"))
-ONCE, CALZA, SPOT_ON, NO_EXACT = (
-    _PLACES["exact"][choice] for choice in ("once", "calza", "spot-on", "never")
-)
-PLAIN, SPECIAL, PALIFICO = (
-    _PLACES["last_die"][choice] for choice in ("plain", "special", "palifico")
-)
+ONCE, CALZA, SPOT_ON = (_PLACES["exact"][choice] for choice in ("once", "calza", "spot-on"))
+PLAIN, PALIFICO = (_PLACES["last_die"][choice] for choice in ("plain", "palifico"))
 DIFFERENCE, WINNER = _PLACES["penalty"]["difference"], _PLACES["opener"]["winner"]
 UNTIL_BID, ABOVE_PLAYERS = _PLACES["wild_ones"]["until-bid"], _PLACES["least_opening"]["players"]
 
